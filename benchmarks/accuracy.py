@@ -14,20 +14,20 @@ from pathlib import Path
 
 import numpy as np
 
-from defectguard.api.assessment import Assessment, Scorer
 from defectguard.api.file_risks import file_risks
 from defectguard.api.project import open_project
+from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
-from defectguard.api.survey import survey
+from defectguard.api.tree_facts import gather_facts
 from defectguard.datasets.model_files import bundled_folder, read_part, write_part
 from defectguard.datasets.static_model import SOURCES_FILE, Sources, load_static_model
-from defectguard.repo.later_fixes import LaterFix
+from defectguard.repo.history.later_fixes import LaterFix
 from defectguard.risk.levels import FILE_BOUNDS
 from defectguard.study import measures
-from defectguard.study.hindsight import Hindsight, hindsight, look_back
-from defectguard.study.regression import LogisticSample, fit_slopes
+from defectguard.study.backtest.hindsight import Hindsight, hindsight, look_back
 from defectguard.study.snapshots import Period, Snapshot
-from defectguard.study.training import SNAPSHOTS, Lessons, fit_to_lessons, read_lessons
+from defectguard.study.training.regression import LogisticSample, fit_slopes
+from defectguard.study.training.train import SNAPSHOTS, Lessons, fit_to_lessons, read_lessons
 
 MEASURES = ["AUC", "Top 10 fixed", "Fixes in 20%", "Fixes in 5%"]
 LEVELS = ["high", "medium", "low"]
@@ -78,8 +78,8 @@ def judge(clone: Path, truth: dict, model: Path, training: list[Lessons]) -> Out
     project = open_project(clone, Settings(model=str(model)))
     if not project.repository or project.repository.commit_named("HEAD") != truth["snapshot"]:
         sys.exit(f"{clone} must stand at {truth['snapshot']}")
-    known, scorer = survey(project, None), Scorer(project.settings)
-    full, static = scorer.assess(project, known), scorer.assess(project, replace(known, history=None))
+    known, scorer = gather_facts(project, None), TreeScorer(project.settings)
+    full, static = scorer.score(project, known), scorer.score(project, replace(known, history=None))
     past, static_past = labelled(full, truth["files"]), labelled(static, truth["files"])
     results = {SIZE: by_size(past), STATIC: figures(static_past)}
     for layer, scores in layer_scores(full, model, training).items():
@@ -95,15 +95,15 @@ def judge(clone: Path, truth: dict, model: Path, training: list[Lessons]) -> Out
     return Outcome(results, chances, fixed[scanned], levels)
 
 
-def labelled(assessment: Assessment, files: dict) -> Hindsight:
+def labelled(scored: ScoredTree, files: dict) -> Hindsight:
     """Only files with a label count. One that the scan leaves out ranks last and is never read."""
-    past = hindsight(Snapshot(Period("", 0, "", 0), assessment.survey, []), assessment)
+    past = hindsight(Snapshot(Period("", 0, "", 0), scored.facts, []), scored)
     number = {path: file for file, path in enumerate(files)}
     return replace(
         past,
         paths=list(files),
         lines=np.array([entry["lines"] for entry in files.values()], float),
-        risk=of_labelled(past.risk, assessment, list(files)),
+        risk=of_labelled(past.risk, scored, list(files)),
         regions=[
             (number[past.paths[file]], *span) for file, *span in past.regions if past.paths[file] in number
         ],
@@ -115,12 +115,12 @@ def labelled(assessment: Assessment, files: dict) -> Hindsight:
     )
 
 
-def of_labelled(scores: np.ndarray, assessment: Assessment, paths: list[str]) -> np.ndarray:
-    by_path = dict(zip(assessment.survey.inventory.paths, scores, strict=True))
+def of_labelled(scores: np.ndarray, scored: ScoredTree, paths: list[str]) -> np.ndarray:
+    by_path = dict(zip(scored.facts.measured.paths, scores, strict=True))
     return np.array([by_path.get(path, -np.inf) for path in paths])
 
 
-def layer_scores(assessment: Assessment, model: Path, training: list[Lessons]) -> dict[str, np.ndarray]:
+def layer_scores(scored: ScoredTree, model: Path, training: list[Lessons]) -> dict[str, np.ndarray]:
     """The file ranking, refitted with only the signals up to each layer."""
     static = load_static_model(model)
     examples = [
@@ -132,7 +132,7 @@ def layer_scores(assessment: Assessment, model: Path, training: list[Lessons]) -
         samples = [
             LogisticSample(each.group, columns(signals, names), each.fixed) for each, signals in examples
         ]
-        scores[layer] = columns(assessment.scores.evidence.signals, names) @ fit_slopes(samples, rising=True)
+        scores[layer] = columns(scored.scores.evidence.signals, names) @ fit_slopes(samples, rising=True)
     return scores
 
 
@@ -140,9 +140,9 @@ def columns(signals: dict[str, np.ndarray], names: list[str]) -> np.ndarray:
     return np.column_stack([signals[name] for name in names])
 
 
-def function_levels(assessment: Assessment, files: dict) -> list[tuple[str, bool]]:
+def function_levels(scored: ScoredTree, files: dict) -> list[tuple[str, bool]]:
     levels = []
-    for file in file_risks(assessment, assessment.asked, assessment.regions(assessment.asked)):
+    for file in file_risks(scored, scored.asked, scored.regions(scored.asked)):
         if file.path in files:
             lines = {line for fix in files[file.path]["fixes"] for line in fix["lines"]}
             levels += [

@@ -13,14 +13,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from defectguard.api.change_scores import repository_of
-from defectguard.api.checking import open_checker
-from defectguard.api.commit_ranking import rank_commits
+from defectguard.api.check import open_checker
+from defectguard.api.commits import rank_commits
+from defectguard.api.scored_changes import repository_of
 from defectguard.api.settings import Settings
-from defectguard.repo.git import lines_of
-from defectguard.repo.ranges import resolve
-from defectguard.study.change_training import fit_examples
+from defectguard.repo.git.command import lines_of
+from defectguard.repo.git.revisions import resolve
 from defectguard.study.measures import auc
+from defectguard.study.training.change_fit import fit_examples
 
 TIMED_COMMITS = 8_000
 

@@ -11,15 +11,15 @@ import random
 from pathlib import Path
 from statistics import fmean
 
-from defectguard.api.change_scores import repository_of
-from defectguard.api.checking import open_checker
+from defectguard.api.check import open_checker
+from defectguard.api.scored_changes import repository_of
 from defectguard.api.settings import Settings
-from defectguard.repo.aftermath import HORIZON_DAYS
-from defectguard.repo.dates import DAY
-from defectguard.repo.ranges import resolve
-from defectguard.risk.findings import function_signals
+from defectguard.repo.git.dates import DAY
+from defectguard.repo.git.revisions import resolve
+from defectguard.repo.history.fixed_lines import HORIZON_DAYS
+from defectguard.risk.changes.findings import function_signals
 from defectguard.study.measures import auc
-from defectguard.study.replay import Replay
+from defectguard.study.training.replay import Replay
 
 COMMITS = 200
 LEVELS = ("high", "medium", "low", None)

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from defectguard.api.explaining import explain
+    from defectguard.api.explain import explain
     from defectguard.api.results import Explanation, FileRisk, FunctionRisk, Region, ReviewResult, ScanResult
-    from defectguard.api.reviewing import review
-    from defectguard.api.scanning import scan
+    from defectguard.api.review import review
+    from defectguard.api.scan import scan
     from defectguard.api.settings import Settings, load_settings
     from defectguard.errors import DefectGuardError
 
@@ -26,7 +26,7 @@ __all__ = [
     "review",
     "scan",
 ]
-_HOMES = ("errors", "api.settings", "api.results", "api.scanning", "api.reviewing", "api.explaining")
+_HOMES = ("errors", "api.settings", "api.results", "api.scan", "api.review", "api.explain")
 
 if not TYPE_CHECKING:
 

@@ -25,7 +25,7 @@ if __name__ == "__main__":
     before = dict(os.environ)
     if sys.argv[2] == "main":
         from defectguard.cli.main import main
-        from defectguard.repo import log
+        from defectguard.repo.changes import committed as log
         log._LARGEST_BATCH = 100
         sys.exit(main(sys.argv[3:]))
     work = {"describe": describe, "linger": linger, "die": os._exit}[sys.argv[2]]

@@ -4,31 +4,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from defectguard.api.assessment import Assessment
 from defectguard.api.results import Activity, FileRisk, FunctionRisk
+from defectguard.api.scored_tree import ScoredTree
 from defectguard.metrics.values import file_metric_values, metric_values
 from defectguard.risk.activity import Tally
 from defectguard.risk.levels import FILE_BOUNDS, FUNCTION_BOUNDS
-from defectguard.risk.region_scores import RegionScores, function_risks
+from defectguard.risk.regions.scores import RegionScores, function_risks
 
 _DECIMALS = 3
 
 
-def file_risks(assessment: Assessment, files: Sequence[int], regions: RegionScores | None) -> list[FileRisk]:
+def file_risks(scored: ScoredTree, files: Sequence[int], regions: RegionScores | None) -> list[FileRisk]:
     """`regions` are those of `files`, in the same order. Without them, no functions are listed."""
-    inventory, scores = assessment.survey.inventory, assessment.scores
+    measured, scores = scored.facts.measured, scored.scores
     risks = scores.risk.tolist()
-    functions = _functions(assessment, regions) if regions else [[] for _ in files]
+    functions = _functions(scored, regions) if regions else [[] for _ in files]
     return [
         FileRisk(
-            path=inventory.paths[file],
-            language=inventory.files[file].language,
+            path=measured.paths[file],
+            language=measured.files[file].language,
             risk=risks[file],
             level=FILE_BOUNDS.level(risks[file]),
             fix_probability=None if scores.fix_probability is None else risks[file],
-            metrics=file_metric_values(inventory.files[file]),
+            metrics=file_metric_values(measured.files[file]),
             history=activity,
-            reasons=assessment.reasons.reasons(file),
+            reasons=scored.reasons.reasons(file),
             functions=own,
         )
         for file, activity, own in zip(
@@ -37,8 +37,8 @@ def file_risks(assessment: Assessment, files: Sequence[int], regions: RegionScor
     ]
 
 
-def _functions(assessment: Assessment, regions: RegionScores) -> list[list[FunctionRisk]]:
-    layout, scores = regions.layout, assessment.scores
+def _functions(scored: ScoredTree, regions: RegionScores) -> list[list[FunctionRisk]]:
+    layout, scores = regions.layout, scored.scores
     of_file = scores.risk[layout.files[layout.function_file]]
     risks = function_risks(of_file, regions.function_shares(), scores.heads.function_exponent)
     tally = regions.tally.grouped(layout.region_function, len(risks)) if regions.tally else None

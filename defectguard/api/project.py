@@ -9,8 +9,8 @@ from defectguard.api.selection import Selector
 from defectguard.api.settings import Settings, load_settings
 from defectguard.cache.store import Store
 from defectguard.errors import DefectGuardError
-from defectguard.repo.git import path_text
-from defectguard.repo.repository import Repository, find_repository
+from defectguard.repo.git.command import path_text
+from defectguard.repo.git.repository import Repository, find_repository
 from defectguard.repo.trees import DiskTree
 
 PathLike = str | os.PathLike[str]

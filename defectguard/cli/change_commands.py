@@ -52,7 +52,7 @@ def check(
     output: options.OutputFile = None,
 ) -> None:
     """Say what in a change needs a second look."""
-    from defectguard.api import checking
+    from defectguard.api import check as checking
 
     level = fail_on if fail_on is None else checking.gate_level(fail_on)
     settings = flags.settings_for([place])
@@ -82,7 +82,7 @@ def commits(
     output: options.OutputFile = None,
 ) -> None:
     """Rank commits by their risk of having brought in a bug."""
-    from defectguard.api.commit_ranking import rank_commits
+    from defectguard.api.commits import rank_commits
 
     settings = flags.settings_for([place])
     report = Output(format, output, inputs=[settings.source])
@@ -96,7 +96,7 @@ def commits(
 @with_scoring_flags
 def hook(flags: ScoringFlags, fail_on: FailOn = None) -> None:
     """What the pre-commit hooks run: `check` on whatever is being committed or pushed."""
-    from defectguard.api import checking
+    from defectguard.api import check as checking
     from defectguard.cli.hook_stage import hook_stage
 
     level = fail_on if fail_on is None else checking.gate_level(fail_on)
@@ -118,14 +118,14 @@ def hook(flags: ScoringFlags, fail_on: FailOn = None) -> None:
             _gate(result, level)
             return
 
-    from defectguard.api.scanning import scan
+    from defectguard.api.scan import scan
 
     tell("note: there is no single change to judge, so this is a scan of the whole repository")
     report.deliver(scan(Path(), settings=settings, top=SUMMARY_FILES, progress=progress))
 
 
 def _gate(result: "CheckResult", level: str | None) -> None:
-    from defectguard.api.checking import trips_gate
+    from defectguard.api.check import trips_gate
 
     if level and trips_gate(result, level):
         tell(
@@ -142,7 +142,7 @@ def _progress() -> Iterator["Progress"]:
 
 
 def _announcing(bar: "Progress | None") -> "Progress":
-    from defectguard.api.change_scores import FIRST_RUN
+    from defectguard.api.scored_changes import FIRST_RUN
 
     def update(stage: str, done: int, total: int) -> None:
         if stage == FIRST_RUN:

@@ -63,7 +63,7 @@ class Output:
         elif self.format == "html":
             text = _page(result, about)
         else:
-            text = import_module(f"defectguard.report.as_{self.format}").render(result)
+            text = import_module(f"defectguard.report.formats.as_{self.format}").render(result)
         self.send(text)
 
     def send(self, text: str) -> None:
@@ -96,7 +96,7 @@ def _check_page(file: Path | None) -> None:
 
 def _page(result: object, about: Sequence[Path]) -> str:
     from defectguard.api.project import find_root
-    from defectguard.report import as_html
+    from defectguard.report.formats import as_html
 
     above = find_root(about).parent
     names = dict.fromkeys(path.resolve().relative_to(above).as_posix() for path in about)
@@ -106,7 +106,7 @@ def _page(result: object, about: Sequence[Path]) -> str:
 def _table(result: object, *, for_stdout: bool) -> str:
     from rich.console import Console
 
-    from defectguard.report import as_table
+    from defectguard.report.formats import as_table
 
     stdout = sys.stdout if for_stdout else None
     at_terminal = bool(stdout and stdout.isatty())

@@ -14,8 +14,7 @@ from defectguard.cli.paper_output import FIGURE_FORMATS, FORMATS, BenchmarkOutpu
 from defectguard.cli.progress import progress_bar
 from defectguard.cli.streams import show
 from defectguard.extras import needs_extra
-from defectguard.report.escaping import printable
-from defectguard.study.papers.protocol import (
+from defectguard.papers.protocol import (
     CLASSIFIERS,
     KERNELS,
     METHODS,
@@ -24,6 +23,7 @@ from defectguard.study.papers.protocol import (
     Protocol,
     check_choice,
 )
+from defectguard.report.escaping import printable
 
 app = typer.Typer()
 datasets_app = typer.Typer(help="Get the public data sets of the papers.")
@@ -102,8 +102,8 @@ def benchmark(
     given = {name: flag for name, flag in flags.items() if flag is not None}
     protocol = Protocol(**asdict(PRESETS[preset.lower()]) | given)
     with needs_extra("research", "the benchmark"):
-        from defectguard.study.papers import benchmark as study
-        from defectguard.study.papers.projects import find_datasets
+        from defectguard.papers import benchmark as study
+        from defectguard.papers.projects import find_datasets
 
     homes = [tables[0].parent for tables in find_datasets(data, protocol.datasets).values()]
     report = BenchmarkOutput(format, output, figures.lower(), homes)

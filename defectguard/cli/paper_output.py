@@ -13,10 +13,10 @@ from defectguard.cli.output import Output
 from defectguard.cli.streams import tell
 from defectguard.errors import DefectGuardError
 from defectguard.extras import needs_extra
-from defectguard.study.papers.protocol import check_choice
+from defectguard.papers.protocol import check_choice
 
 if TYPE_CHECKING:
-    from defectguard.study.papers.results import BenchmarkResult
+    from defectguard.papers.results import BenchmarkResult
 
 FORMATS = ("table", "json", "csv", "markdown")
 FIGURE_FORMATS = ("png", "svg", "pdf")
@@ -41,7 +41,7 @@ class BenchmarkOutput:
             _check_apart(self.report.file.parent, homes)
 
     def deliver(self, result: BenchmarkResult, *, pairs: bool) -> None:
-        from defectguard.report.papers import formats
+        from defectguard.papers.reports import formats
 
         for notice in result.notices:
             tell(f"note: {notice}")
@@ -50,7 +50,7 @@ class BenchmarkOutput:
             self._fill(self.folder, result)
 
     def _fill(self, path: Path, result: BenchmarkResult) -> None:
-        from defectguard.report.papers import folder
+        from defectguard.papers.reports import folder
         from defectguard.writing import write_whole
 
         for name, content in folder.render(result, self.figure_format):

@@ -40,7 +40,7 @@ def scan(
     ] = False,
 ) -> None:
     """Rank files by their risk of bugs, and say why."""
-    from defectguard.api import scanning
+    from defectguard.api import scan as scanning
 
     paths = paths or [Path()]
     settings = flags.settings_for(paths)
@@ -50,9 +50,9 @@ def scan(
     result: Result
     with progress_bar() as progress:
         if report.format == "html":
-            from defectguard.api import overview
+            from defectguard.api.browsable_scan import browsable_scan
 
-            result = overview.overview(
+            result = browsable_scan(
                 paths, settings=settings, top=top, with_source=embed_source, progress=progress
             )
         else:
@@ -78,7 +78,7 @@ def review(
     output: options.OutputFile = None,
 ) -> None:
     """List the lines most worth reading, within a budget."""
-    from defectguard.api import reviewing
+    from defectguard.api import review as reviewing
 
     paths = paths or [Path()]
     settings = flags.settings_for(paths)
@@ -97,7 +97,7 @@ def explain(
     output: options.OutputFile = None,
 ) -> None:
     """Show the evidence behind a file's score, and what to do next."""
-    from defectguard.api import explaining
+    from defectguard.api import explain as explaining
 
     file = explaining.as_reported(file)
     settings = flags.settings_for([explaining.surroundings(file)])
@@ -120,7 +120,7 @@ def backtest(
     output: options.OutputFile = None,
 ) -> None:
     """Score the past, and compare with the fixes that followed."""
-    from defectguard.study import backtest as study
+    from defectguard.study.backtest import judging as study
 
     settings = flags.settings_for([path])
     report = Output(format, output, inputs=[path, settings.source], formats=BACKTEST_FORMATS)
@@ -150,7 +150,7 @@ def train(
 
     Parts of the model that no input covers are copied from the bundled one.
     """
-    from defectguard.study import training
+    from defectguard.study.training import train as training
 
     with progress_bar() as progress:
         lines = training.train(

@@ -89,6 +89,13 @@ _IDENTIFIER = re.compile(
 _OWN = {name: name for name in FEATURES}
 _AEEEM_UNPREFIXED = {column.removeprefix("ck_oo_"): metric for column, metric in AEEEM.items()}
 _NAMINGS = (AEEEM, RELINK, SOFTLAB, JURECZKO, _AEEEM_UNPREFIXED, NASA_MDP, NASA_PROMISE)
+_DEFECT = "(bugs?|buggy|defects?|defective|faults?|faulty)"
+# The names of a label proper, then of what is derived from one, such as majorBugs or ERROR_DENSITY.
+_LABEL = re.compile(
+    f"(is|has|num|n|numberof|numof|real)?{_DEFECT}(count|prone|label)?|class|label|target|problems|errorcount"
+)
+_RELATED = re.compile(f".*(?<!de){_DEFECT}(count|density|rate|label)?|errordensity")
+_ESTIMATES = ("halsteadbugs",)
 
 
 def plain(name: str) -> str:
@@ -121,3 +128,12 @@ def match_columns(columns: Sequence[str]) -> dict[str, str]:
 def is_identifier(column: str) -> bool:
     """Row numbers, names and versions. They can be numeric, and in a sorted table they leak the label."""
     return bool(_IDENTIFIER.fullmatch(plain(column)) or re.search(r"(?i:[\W_]id)$|[a-z]I[dD]$", column))
+
+
+def is_label(header: str) -> bool:
+    name = plain(header)
+    return name not in _ESTIMATES and bool(_LABEL.fullmatch(name) or _RELATED.fullmatch(name))
+
+
+def is_label_proper(header: str) -> bool:
+    return bool(_LABEL.fullmatch(plain(header)))

@@ -1,24 +1,12 @@
 """Finds a table's label column and reads it."""
 
-import re
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
-from defectguard.datasets.columns import plain, preview
+from defectguard.datasets.columns import is_label, is_label_proper, plain, preview
+from defectguard.datasets.sheets import Sheet
 from defectguard.errors import DefectGuardError
 
-if TYPE_CHECKING:
-    from defectguard.datasets.sheets import Sheet
-
-_DEFECT = "(bugs?|buggy|defects?|defective|faults?|faulty)"
-# The names of a label proper, then of what is derived from one, such as majorBugs or ERROR_DENSITY.
-_LABEL = re.compile(
-    f"(is|has|num|n|numberof|numof|real)?{_DEFECT}(count|prone|label)?|class|label|target|problems|errorcount"
-)
-_RELATED = re.compile(f".*(?<!de){_DEFECT}(count|density|rate|label)?|errordensity")
-_ESTIMATES = ("halsteadbugs",)
 _WORDS = {
     **dict.fromkeys(("true", "t", "yes", "y", "buggy", "bug", "defective", "defect", "faulty"), 1.0),
     **dict.fromkeys(("false", "f", "no", "n", "clean", "nonbuggy", "notbuggy", "bugfree"), 0.0),
@@ -26,12 +14,7 @@ _WORDS = {
 }
 
 
-def is_label(header: str) -> bool:
-    name = plain(header)
-    return name not in _ESTIMATES and bool(_LABEL.fullmatch(name) or _RELATED.fullmatch(name))
-
-
-def choose_label(sheet: "Sheet", wanted: str | None) -> str:
+def choose_label(sheet: Sheet, wanted: str | None) -> str:
     if wanted is not None:
         found = [header for header in sheet.headers if header == wanted]
         found = found or [header for header in sheet.headers if plain(header) == plain(wanted)]
@@ -41,7 +24,7 @@ def choose_label(sheet: "Sheet", wanted: str | None) -> str:
         found = [header for header in sheet.headers if is_label(header)]
         # A column named "class" often holds class names.
         found = [header for header in found if _holds_labels(sheet, header)] or found
-        found = [header for header in found if _LABEL.fullmatch(plain(header))] or found
+        found = [header for header in found if is_label_proper(header)] or found
         if not found:
             raise DefectGuardError(
                 "no column is named like a label (bug, defects, class): name it with --label"
@@ -51,7 +34,7 @@ def choose_label(sheet: "Sheet", wanted: str | None) -> str:
     return found[0]
 
 
-def parse_labels(sheet: "Sheet", header: str) -> tuple[NDArray[np.float64], str]:
+def parse_labels(sheet: Sheet, header: str) -> tuple[NDArray[np.float64], str]:
     """1 for defective, 0 for clean and NaN for missing, and a remark on the rule for counts."""
     words = sheet.column(header).map(lambda cell: _WORDS.get(plain(cell))).to_numpy(np.float64)
     expected = "a label (a count, yes/no, true/false or buggy/clean)"
@@ -62,5 +45,5 @@ def parse_labels(sheet: "Sheet", header: str) -> tuple[NDArray[np.float64], str]
     return np.where(np.isnan(words), np.sign(counts).clip(0), words), rule
 
 
-def _holds_labels(sheet: "Sheet", header: str) -> bool:
+def _holds_labels(sheet: Sheet, header: str) -> bool:
     return sheet.is_numeric(header) or any(plain(cell) in _WORDS for cell in sheet.column(header).unique())

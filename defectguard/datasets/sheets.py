@@ -15,8 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from defectguard.datasets.columns import match_columns, plain
-from defectguard.datasets.labels import is_label
+from defectguard.datasets.columns import is_label, match_columns, plain
 from defectguard.errors import DefectGuardError
 from defectguard.text import decode
 

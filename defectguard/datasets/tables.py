@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from defectguard.datasets.columns import is_identifier, match_columns, preview
+from defectguard.datasets.columns import is_identifier, is_label, match_columns, preview
 from defectguard.datasets.features import FEATURES
 from defectguard.errors import DefectGuardError
 from defectguard.extras import needs_extra
@@ -76,7 +76,7 @@ def _numeric_columns(sheet: "Sheet", headers: list[str]) -> dict[str, str]:
 
 def _read(path: Path, label: str | None, choose: Callable[["Sheet", list[str]], dict[str, str]]) -> Table:
     with needs_extra("research", "reading a labelled table"):
-        from defectguard.datasets.labels import choose_label, is_label, parse_labels
+        from defectguard.datasets.labels import choose_label, parse_labels
         from defectguard.datasets.sheets import read_sheet
 
     try:

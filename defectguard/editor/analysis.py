@@ -9,21 +9,21 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import defectguard.api.function_review  # noqa: F401 (two threads must not race to import lizard)
-from defectguard.api.assessment import Assessment, Scorer
+import defectguard.api.judged_functions  # noqa: F401 (two threads must not race to import lizard)
 from defectguard.api.change_results import Finding
-from defectguard.api.checking import Checker, open_checker
-from defectguard.api.explaining import explanation
+from defectguard.api.check import Checker, open_checker
+from defectguard.api.explain import explanation
 from defectguard.api.progress import Progress
 from defectguard.api.project import open_project
 from defectguard.api.results import Explanation
+from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
-from defectguard.api.survey import survey
+from defectguard.api.tree_facts import gather_facts
 from defectguard.editor.buffers import Buffer
 from defectguard.editor.silencing import Insertion, silencing
-from defectguard.repo.git import path_text
-from defectguard.repo.pending import next_parents
-from defectguard.repo.repository import Repository, blob_id
+from defectguard.repo.changes.pending import next_parents
+from defectguard.repo.git.command import path_text
+from defectguard.repo.git.repository import Repository, blob_id
 from defectguard.repo.trees import DiskTree
 from defectguard.text import decode
 
@@ -95,9 +95,9 @@ class Analysis:
             self._stop_if_closed()
             progress(stage, done, total)
 
-        project, scorer = open_project(self.home, settings), Scorer(settings)
-        surveyed = survey(project, advance)
-        return Scores(scorer.assess(project, surveyed), self._looking) if surveyed.inventory.paths else None
+        project, scorer = open_project(self.home, settings), TreeScorer(settings)
+        facts = gather_facts(project, advance)
+        return Scores(scorer.score(project, facts), self._looking) if facts.measured.paths else None
 
     def _read_basis(self) -> Basis | None:
         if not self.home.exists():  # deleted while it is open
@@ -124,11 +124,11 @@ class Analysis:
 
 
 class Scores:
-    """One assessment. A file is explained when it is first asked for."""
+    """One scored tree. A file is explained when it is first asked for."""
 
-    def __init__(self, assessment: Assessment, thread: ThreadPoolExecutor) -> None:
-        self.notices = assessment.notices
-        self._assessment, self._thread = assessment, thread
+    def __init__(self, scored: ScoredTree, thread: ThreadPoolExecutor) -> None:
+        self.notices = scored.notices
+        self._scored, self._thread = scored, thread
         self._files: dict[Path, ScoredFile | None] = {}
 
     async def of(self, file: Path) -> ScoredFile | None:
@@ -141,14 +141,14 @@ class Scores:
         return self._files[file]
 
     def _explain(self, file: Path) -> ScoredFile | None:
-        project, inventory = self._assessment.project, self._assessment.survey.inventory
+        project, measured = self._scored.project, self._scored.facts.measured
         path = path_text(os.fsencode(file.relative_to(project.root).as_posix()))
-        if path not in inventory.blobs:
+        if path not in measured.blobs:
             return None
         content, hash_name = _saved(file), (project.repository or DiskTree).hash_name
-        if blob_id(content, hash_name) != inventory.blobs[path]:
+        if blob_id(content, hash_name) != measured.blobs[path]:
             return None
-        explained = explanation(self._assessment, inventory.paths.index(path))
+        explained = explanation(self._scored, measured.paths.index(path))
         return ScoredFile(explained, Buffer(decode(content)).lines)
 
 

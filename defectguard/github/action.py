@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from defectguard.api.change_results import CheckResult
-from defectguard.api.checking import check, trips_gate
+from defectguard.api.check import check, trips_gate
 from defectguard.api.results import ScanResult
-from defectguard.api.scanning import scan
+from defectguard.api.scan import scan
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 from defectguard.github import outputs
@@ -18,10 +18,11 @@ from defectguard.github.job import Inputs, Job, read_job
 from defectguard.github.lines import with_lines_of
 from defectguard.github.log import Log
 from defectguard.github.origin import Origin, with_git_settings
-from defectguard.repo.git import GitError
-from defectguard.repo.repository import Repository, find_repository
-from defectguard.report import as_github, as_json, as_markdown, as_sarif, phrases
+from defectguard.repo.git.command import GitError
+from defectguard.repo.git.repository import Repository, find_repository
+from defectguard.report import phrases
 from defectguard.report.escaping import markdown_text
+from defectguard.report.formats import as_github, as_json, as_markdown, as_sarif
 from defectguard.risk.wording import counted
 
 FILES_IN_A_SCAN = 15
@@ -90,12 +91,12 @@ def _fetch_comparison(job: Job, repository: Repository, log: Log) -> Comparison 
 def _publish_scan(job: Job, repository: Repository, settings: Settings, log: Log) -> None:
     log.say("With no change to compare, the whole repository is scanned.")
     try:
-        overview = scan([repository.root], settings=settings, top=FILES_IN_A_SCAN)
+        scanned = scan([repository.root], settings=settings, top=FILES_IN_A_SCAN)
     except DefectGuardError as error:  # a first push may hold no code yet, which must not fail the job
         log.warn(f"The repository was not scanned: {error}")
         outputs.write_outputs(job.output_file, {"findings": 0})
     else:
-        _publish(job, overview, overview, log)
+        _publish(job, scanned, scanned, log)
 
 
 def _publish(job: Job, result: CheckResult | ScanResult, shown: CheckResult | ScanResult, log: Log) -> str:

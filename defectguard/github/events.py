@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from defectguard.errors import DefectGuardError
 from defectguard.github.job import Event, Job, PullRequest
 from defectguard.github.origin import Origin
-from defectguard.repo.git import GitError
-from defectguard.repo.repository import Repository
+from defectguard.repo.git.command import GitError
+from defectguard.repo.git.repository import Repository
 
 
 class NoBaseError(DefectGuardError):

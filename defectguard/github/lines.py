@@ -5,9 +5,9 @@ from functools import cache
 from msgspec.structs import replace
 
 from defectguard.api.change_results import CheckResult, Finding
-from defectguard.repo.diffs import Lines, diff_contents
-from defectguard.repo.git import GitError
-from defectguard.repo.repository import Repository
+from defectguard.repo.changes.hunks import Lines, diff_contents
+from defectguard.repo.git.command import GitError
+from defectguard.repo.git.repository import Repository
 
 
 def with_lines_of(commit: str, result: CheckResult, repository: Repository) -> CheckResult:

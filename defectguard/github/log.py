@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from defectguard.report.as_github import command
 from defectguard.report.escaping import printable
+from defectguard.report.formats.as_github import command
 
 
 @dataclass

@@ -4,8 +4,8 @@ import os
 from base64 import b64encode
 from collections.abc import Mapping
 
-from defectguard.repo.git import Git, GitError
-from defectguard.repo.repository import Repository
+from defectguard.repo.git.command import Git, GitError
+from defectguard.repo.git.repository import Repository
 
 _TRANSPORT_VARIABLES = ("GIT_SSL_", "GIT_SSH", "GIT_PROXY_", "GIT_HTTP_")
 _STALLED_SECONDS = 120

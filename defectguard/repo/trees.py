@@ -14,8 +14,8 @@ import msgspec
 
 from defectguard.cache.store import Store
 from defectguard.cache.versions import space_for
-from defectguard.repo.git import Git, path_text
-from defectguard.repo.repository import Objects, Repository, blob_id
+from defectguard.repo.git.command import Git, path_text
+from defectguard.repo.git.repository import Objects, Repository, blob_id
 
 _MARKS = {b"linguist-generated": "generated", b"linguist-vendored": "vendored"}
 _SUBMODULE, _SYMLINK = b"160000", b"120000"

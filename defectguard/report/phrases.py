@@ -12,7 +12,7 @@ from defectguard.api.results import (
     ScanResult,
 )
 from defectguard.risk.wording import counted, tallied, times
-from defectguard.study.backtest_results import BacktestResult, Calibration, Estimate, MeasureName
+from defectguard.study.backtest.results import BacktestResult, Calibration, Estimate, MeasureName
 
 MOST_LISTED = 5  # functions and companions in an explanation
 MOST_FIXES = 10

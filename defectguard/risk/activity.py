@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from defectguard.repo.history import Events, Flags, History, Integers
+from defectguard.repo.history.events import Events, Flags, History, Integers
 
 Array = NDArray[np.float64]
 

@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from defectguard.api.history_status import fix_rule, iso_date
+from defectguard.api.history_used import fix_rule, iso_date
 from defectguard.api.progress import Progress, stage
 from defectguard.api.project import Project
-from defectguard.api.survey import Survey, survey
+from defectguard.api.tree_facts import TreeFacts, gather_facts
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.languages import SUFFIXES
-from defectguard.repo.dates import DAY
-from defectguard.repo.later_fixes import LaterFix, later_fixes
-from defectguard.repo.repository import Repository
+from defectguard.repo.git.dates import DAY
+from defectguard.repo.git.repository import Repository
+from defectguard.repo.history.later_fixes import LaterFix, later_fixes
 
 YEAR = 365 * DAY
 
@@ -30,7 +30,7 @@ class Period:
 @dataclass(frozen=True)
 class Snapshot:
     period: Period
-    survey: Survey
+    facts: TreeFacts
     fixes: list[LaterFix]
 
 
@@ -74,10 +74,10 @@ class Timeline:
         return period
 
     def snapshot(self, period: Period, progress: Progress | None) -> Snapshot:
-        known = survey(self._project, progress, period.start)
-        blobs = known.inventory.blobs.items()
+        known = gather_facts(self._project, progress, period.start)
+        blobs = known.measured.blobs.items()
         lengths = {
-            version: len(known.inventory.outline(file).line_tokens) for file, version in enumerate(blobs)
+            version: len(known.measured.outline(file).line_tokens) for file, version in enumerate(blobs)
         }
         rule, advance = fix_rule(self._project), stage(progress, "Reading what followed")
         with self._repository.objects(SUFFIXES) as objects:

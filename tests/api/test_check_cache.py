@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from defectguard.api.checking import check
-from defectguard.api.commit_ranking import rank_commits
+from defectguard.api.check import check
+from defectguard.api.commits import rank_commits
 from defectguard.api.settings import Settings
-from defectguard.repo import past
-from defectguard.report.as_json import render
+from defectguard.repo.history import pages as past
+from defectguard.report.formats.as_json import render
 
 
 @pytest.mark.parametrize(("seed", "most_commits"), [(0, 10_000), (1, 12)])

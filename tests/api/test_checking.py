@@ -8,8 +8,8 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from defectguard.api.checking import check, open_checker
-from defectguard.api.commit_ranking import rank_commits
+from defectguard.api.check import check, open_checker
+from defectguard.api.commits import rank_commits
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 

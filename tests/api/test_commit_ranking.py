@@ -1,6 +1,6 @@
 import pytest
 
-from defectguard.api.commit_ranking import rank_commits
+from defectguard.api.commits import rank_commits
 from defectguard.errors import DefectGuardError
 
 

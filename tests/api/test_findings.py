@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from defectguard.api import function_review
-from defectguard.api.checking import check, trips_gate
+from defectguard.api import judged_functions as function_review
+from defectguard.api.check import check, trips_gate
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 

@@ -1,7 +1,7 @@
 import pytest
 from lsprotocol import types
 
-from defectguard.api.checking import check
+from defectguard.api.check import check
 
 
 @pytest.fixture

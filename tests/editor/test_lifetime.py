@@ -13,13 +13,13 @@ import os, sys, time
 from defectguard.cli.main import main
 from defectguard.editor import analysis
 
-def survey(project, progress):
+def gather_facts(project, progress):
     os.write(1, b"Content-Length: 2\\r\\n\\r\\nxx")
     while True:
         progress("Measuring", 1, 2)
         time.sleep(0.01)
 
-analysis.survey = survey
+analysis.gather_facts = gather_facts
 sys.exit(main())
 """
 

@@ -1,7 +1,7 @@
 from lsprotocol import types
 from markdown_it import MarkdownIt
 
-from defectguard.api.explaining import explain
+from defectguard.api.explain import explain
 
 NAME = "pkg/mod08.py"
 HEADER = "def task8_0(value):"

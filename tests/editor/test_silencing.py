@@ -1,7 +1,7 @@
 import pytest
 from lsprotocol import types
 
-from defectguard.api.checking import check
+from defectguard.api.check import check
 from defectguard.editor.silencing import COMMENTS
 from defectguard.metrics.languages import NOTEBOOK_SUFFIX, READ_AS
 from defectguard.metrics.measure import measure

@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
-from defectguard.api.checking import check
+from defectguard.api.check import check
 from defectguard.github import action
 
 

@@ -7,8 +7,8 @@ from defectguard.github.events import Comparison, NoBaseError, find_comparison
 from defectguard.github.job import read_job
 from defectguard.github.lines import _follow
 from defectguard.github.origin import Origin, with_git_settings
-from defectguard.repo.diffs import diff_contents
-from defectguard.repo.repository import find_repository
+from defectguard.repo.changes.hunks import diff_contents
+from defectguard.repo.git.repository import find_repository
 
 ZEROS = "0" * 40
 GONE = "1" * 40

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from defectguard.study.backtest import backtest
+from defectguard.study.backtest.judging import backtest
 
 
 def traces(page, chart):

@@ -13,7 +13,7 @@ import pytest
 
 from defectguard import parallel
 from defectguard.cache.store import Store
-from defectguard.repo import scratch
+from defectguard.repo.git import scratch
 
 CACHE = Path(".git/defectguard/cache-1.sqlite")
 needs_shared_memory = pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="there is no /dev/shm")
@@ -21,7 +21,7 @@ needs_shared_memory = pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), rea
 SIGNAL_MIDWAY = """
 import os
 from defectguard.cache.store import Store
-from defectguard.repo import log
+from defectguard.repo.changes import committed as log
 log._LARGEST_BATCH, put = 1, Store.put
 def put_and_signal(store, space, values, **options):
     put(store, space, values, **options)

@@ -6,11 +6,12 @@ import random
 import pytest
 
 from defectguard.cache.store import Store
-from defectguard.repo import log, pending
-from defectguard.repo.diffs import text_lines
-from defectguard.repo.drafts import draft_commits
-from defectguard.repo.git import path_text
-from defectguard.repo.repository import blob_id, find_repository
+from defectguard.repo.changes import committed as log
+from defectguard.repo.changes import pending
+from defectguard.repo.changes.drafts import draft_commits
+from defectguard.repo.changes.hunks import text_lines
+from defectguard.repo.git.command import path_text
+from defectguard.repo.git.repository import blob_id, find_repository
 from defectguard.repo.trees import CommitTree, DiskTree
 
 SEEDS = range(int(os.environ.get("FUZZ_SEEDS", "4")))

@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from defectguard.cli.output import BACKTEST_FORMATS, CHECK_FORMATS, FORMATS, SCAN_FORMATS
-from defectguard.repo import log
-from defectguard.repo.git import Git
-from defectguard.repo.repository import find_repository
+from defectguard.repo.changes import committed as log
+from defectguard.repo.git.command import Git
+from defectguard.repo.git.repository import find_repository
 
 YEAR = 365 * 86_400
 

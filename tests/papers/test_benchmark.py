@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from defectguard.datasets.tables import read_whole_table
-from defectguard.study.papers import trials
-from defectguard.study.papers.benchmark import benchmark
-from defectguard.study.papers.catalogue import RECIPES, build
-from defectguard.study.papers.measures import measure
-from defectguard.study.papers.protocol import CLASSIFIERS, METHODS, WITHOUT_SOURCE, Protocol
-from defectguard.study.papers.results import MEASURES
+from defectguard.papers import trials
+from defectguard.papers.benchmark import benchmark
+from defectguard.papers.catalogue import RECIPES, build
+from defectguard.papers.measures import measure
+from defectguard.papers.protocol import CLASSIFIERS, METHODS, WITHOUT_SOURCE, Protocol
+from defectguard.papers.results import MEASURES
 from defectguard.transfer.base import log_scale
 from defectguard.transfer.ccpdp import Ccpdp
 from defectguard.transfer.coral import Coral

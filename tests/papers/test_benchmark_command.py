@@ -6,7 +6,7 @@ import sys
 import pytest
 from matplotlib.image import imread
 
-from defectguard.study.papers import diagnostics, projects
+from defectguard.papers import diagnostics, projects
 
 QUICK = ("--methods", "coral,manualdown")
 

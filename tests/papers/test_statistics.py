@@ -3,10 +3,10 @@ import pytest
 from scipy.stats import friedmanchisquare
 from sklearn.metrics import f1_score, roc_auc_score
 
-from defectguard.report.papers.comparison_figures import cliques
-from defectguard.study.papers.measures import measure
-from defectguard.study.papers.results import Record
-from defectguard.study.papers.statistics import compare, critical_difference
+from defectguard.papers.measures import measure
+from defectguard.papers.reports.comparison_figures import cliques
+from defectguard.papers.results import Record
+from defectguard.papers.statistics import compare, critical_difference
 
 
 def test_measures_of_a_worked_example():

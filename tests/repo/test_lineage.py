@@ -6,9 +6,9 @@ import random
 import pytest
 
 from defectguard.cache.store import Store
-from defectguard.repo.lineage import follow, number_lines
-from defectguard.repo.log import _split_stream, read_commits
-from defectguard.repo.repository import blob_id, find_repository
+from defectguard.repo.changes.committed import _split_stream, read_commits
+from defectguard.repo.git.repository import blob_id, find_repository
+from defectguard.repo.history.lines import follow, number_lines
 
 
 class Author:

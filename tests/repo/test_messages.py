@@ -1,6 +1,6 @@
 import pytest
 
-from defectguard.repo.messages import fix_evidence, housekeeping, subject_and_trailers
+from defectguard.repo.history.messages import fix_evidence, housekeeping, subject_and_trailers
 
 
 @pytest.mark.parametrize(

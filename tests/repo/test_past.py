@@ -1,9 +1,9 @@
 import pytest
 
 from defectguard.cache.store import Store
-from defectguard.repo import past
-from defectguard.repo.repository import find_repository
-from defectguard.repo.rules import FixRule
+from defectguard.repo.git.repository import find_repository
+from defectguard.repo.history import pages as past
+from defectguard.repo.history.fix_rule import FixRule
 
 
 def past_of(repo, commit):

@@ -8,8 +8,9 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from defectguard.api import results as r
-from defectguard.report import as_csv, as_json, as_markdown, as_table, phrases
-from defectguard.study import backtest_results as b
+from defectguard.report import phrases
+from defectguard.report.formats import as_csv, as_json, as_markdown, as_table
+from defectguard.study.backtest import results as b
 
 HISTORY = r.HistoryUsed("complete", "90 commits (30 fixes), 2020-01-01 to 2021-01-01", "a" * 40, 90, 30)
 ACTIVITY = r.Activity(9, 120, 4, 2, 3.5, 40.0, 1.5, 1.2, "2020-12-01")

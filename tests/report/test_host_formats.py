@@ -7,7 +7,7 @@ import pytest
 
 from defectguard.api import results as r
 from defectguard.api.change_results import CheckResult, Finding
-from defectguard.report import as_github, as_gitlab, as_sarif
+from defectguard.report.formats import as_github, as_gitlab, as_sarif
 
 SARIF_SCHEMA = Path(__file__).parents[3] / "shared/data/sarif-2.1.0.schema.json"
 HISTORY = r.HistoryUsed("off", "history turned off")

@@ -14,8 +14,8 @@ from defectguard.datasets.tables import Table
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.measure import measure
 from defectguard.metrics.values import file_metric_values
-from defectguard.risk import static
-from defectguard.risk.static import METHODS, static_scores
+from defectguard.risk.files import static
+from defectguard.risk.files.static import METHODS, static_scores
 
 MODEL = load_static_model(bundled_folder())
 methods = pytest.mark.parametrize("method", METHODS)
@@ -128,7 +128,7 @@ sys.modules.update(dict.fromkeys(["arff", "pandas", "scipy", "sklearn"]))
 from defectguard.datasets.model_files import bundled_folder
 from defectguard.datasets.static_model import load_static_model
 from defectguard.metrics.measure import measure
-from defectguard.risk.static import static_scores
+from defectguard.risk.files.static import static_scores
 for method in "coral", "dsl":
     files = [measure("a.py", b"x = 1").file]
     print(static_scores(files, load_static_model(bundled_folder()), method, "aeeem").scores[0] < 0)

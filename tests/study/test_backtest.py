@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from defectguard.api.results import HistoryUsed
-from defectguard.study.backtest import backtest, judge
-from defectguard.study.hindsight import Hindsight, LaterFix
+from defectguard.study.backtest.hindsight import Hindsight, LaterFix
+from defectguard.study.backtest.judging import backtest, judge
 
 
 def past(fixed=range(20), files=100, **changes):

@@ -1,11 +1,11 @@
 import pytest
 
-from defectguard.api.checking import check, open_checker
+from defectguard.api.check import check, open_checker
 from defectguard.api.settings import Settings
 from defectguard.datasets.model_files import write_part
-from defectguard.study import change_training
-from defectguard.study.change_training import TooFewChangesError, fit_changes
-from defectguard.study.replay import Replay
+from defectguard.study.training import change_fit as change_training
+from defectguard.study.training.change_fit import TooFewChangesError, fit_changes
+from defectguard.study.training.replay import Replay
 
 
 def test_labels_name_what_a_fix_changed_within_a_year(repo, function):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from defectguard import DefectGuardError, scan
-from defectguard.study.hindsight import look_back
+from defectguard.study.backtest.hindsight import look_back
 
 
 def test_later_commits_cannot_change_the_scores(busy_repo, function):

@@ -8,8 +8,8 @@ from defectguard.datasets.static_model import StaticModel, load_static_model
 from defectguard.datasets.tables import read_table
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.measure import measure
-from defectguard.risk.static import static_scores
-from defectguard.study.sources import BLUR, fit_reference, fit_sources
+from defectguard.risk.files.static import static_scores
+from defectguard.study.training.static_fit import BLUR, fit_reference, fit_sources
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
 

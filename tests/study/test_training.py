@@ -6,8 +6,8 @@ import pytest
 
 from defectguard import DefectGuardError
 from defectguard.datasets.model_files import bundled_folder
-from defectguard.study.regression import LogisticSample, PoissonSample, fit_slopes
-from defectguard.study.training import train
+from defectguard.study.training.regression import LogisticSample, PoissonSample, fit_slopes
+from defectguard.study.training.train import train
 from defectguard.transfer.logistic import sigmoid
 
 SHARED_DATA = Path(__file__).parents[3] / "shared/data"

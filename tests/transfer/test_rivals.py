@@ -12,22 +12,22 @@ from sklearn.linear_model import Lasso
 from sklearn.metrics import roc_auc_score
 
 from defectguard.datasets.tables import read_whole_table
+from defectguard.papers.rivals.cksdl import Cksdl, sparse_codes
+from defectguard.papers.rivals.ctkcca import RIDGE, Ctkcca, canonical_axes, weighted_scatters
+from defectguard.papers.rivals.dmda_jfr import DmdaJfr
+from defectguard.papers.rivals.jda import Bda, Jda
+from defectguard.papers.rivals.kernels import kernel_factor
+from defectguard.papers.rivals.manual import Manual
+from defectguard.papers.rivals.spectral import Spectral
+from defectguard.papers.rivals.tca import transfer_components
+from defectguard.papers.rivals.tca_plus import Similarity, TcaPlus, choose_normalisation, similarity
+from defectguard.papers.rivals.unadapted import Unadapted
 from defectguard.transfer import neighbours
 from defectguard.transfer.base import covariance, standardise, unit_rows
-from defectguard.transfer.cksdl import Cksdl, sparse_codes
 from defectguard.transfer.classifiers import Discriminant, nearest_neighbour, vote
 from defectguard.transfer.coral import Coral
-from defectguard.transfer.ctkcca import RIDGE, Ctkcca, canonical_axes, weighted_scatters
-from defectguard.transfer.dmda_jfr import DmdaJfr
-from defectguard.transfer.jda import Bda, Jda
-from defectguard.transfer.kernels import kernel_factor
 from defectguard.transfer.logistic import with_bias
-from defectguard.transfer.manual import Manual
-from defectguard.transfer.spectral import Spectral
 from defectguard.transfer.subspace import cheapest_directions, contrasts, mmd_scatter
-from defectguard.transfer.tca import transfer_components
-from defectguard.transfer.tca_plus import Similarity, TcaPlus, choose_normalisation, similarity
-from defectguard.transfer.unadapted import Unadapted
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
 seeds = pytest.mark.parametrize("seed", range(3))

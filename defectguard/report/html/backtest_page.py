@@ -4,7 +4,7 @@ import msgspec
 
 from defectguard.report import phrases
 from defectguard.report.html.document import document
-from defectguard.study.backtest_results import BacktestResult, Estimate, MeasureName
+from defectguard.study.backtest.results import BacktestResult, Estimate, MeasureName
 
 
 def render(result: BacktestResult, subject: str) -> str:

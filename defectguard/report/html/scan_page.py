@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 
 from msgspec.structs import asdict, astuple
 
-from defectguard.api.overview import Overview
+from defectguard.api.browsable_scan import BrowsableScan
 from defectguard.api.results import FileRisk, FunctionRisk, Region
 from defectguard.report import phrases
 from defectguard.report.html.document import document
@@ -20,8 +20,8 @@ class _Pool(dict[Row, int]):
         return [self.setdefault(row, len(self)) for row in rows]
 
 
-def render(overview: Overview, subject: str) -> str:
-    scan, regions, commits = overview.scan, _Pool(), _Pool()
+def render(browsable: BrowsableScan, subject: str) -> str:
+    scan, regions, commits = browsable.scan, _Pool(), _Pool()
     budgets = [
         {
             "budget": review.budget_lines,
@@ -30,9 +30,9 @@ def render(overview: Overview, subject: str) -> str:
             "fixShare": review.expected_fix_share,
             "regions": regions.numbers(map(_region_row, review.regions)),
         }
-        for review in overview.reviews
+        for review in browsable.reviews
     ]
-    fixes = [commits.numbers(map(astuple, of_file)) for of_file in overview.fixes]
+    fixes = [commits.numbers(map(astuple, of_file)) for of_file in browsable.fixes]
     data = {
         "scan": {
             "title": phrases.scan_title(scan),
@@ -41,7 +41,7 @@ def render(overview: Overview, subject: str) -> str:
             "totals": asdict(scan.totals),
             "history": asdict(scan.history),
             "hasChances": phrases.has_chances(scan.files),
-            "hasSources": overview.sources is not None,
+            "hasSources": browsable.sources is not None,
             "bounds": FILE_BOUNDS._asdict(),
             "files": [_file_row(file) for file in scan.files],
         },
@@ -51,7 +51,7 @@ def render(overview: Overview, subject: str) -> str:
             "fixes": fixes,
             "commits": list(commits),
         },
-        "sources": overview.sources,
+        "sources": browsable.sources,
     }
     return document("scan", subject, ["folders", "treemap", "table", "details", "review"], data)
 

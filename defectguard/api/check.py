@@ -1,0 +1,191 @@
+"""Judging a change: which functions need a second look, and how risky it is as a whole."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from defectguard.api.change_results import CheckResult, Finding
+from defectguard.api.history_used import describe_failure
+from defectguard.api.judged_functions import FunctionJudge, Review
+from defectguard.api.progress import Progress
+from defectguard.api.project import PathLike, Project, open_project
+from defectguard.api.results import HistoryUsed, Skipped
+from defectguard.api.scored_changes import ChangeScorer, percentile, repository_of
+from defectguard.api.selection import Selector
+from defectguard.api.settings import Settings
+from defectguard.errors import DefectGuardError
+from defectguard.metrics.languages import SUFFIXES, language_of
+from defectguard.repo.changes import pending
+from defectguard.repo.changes.drafts import draft_commits
+from defectguard.repo.changes.patches import Commit
+from defectguard.repo.changes.pending import Pending
+from defectguard.repo.git.command import GitError
+from defectguard.repo.git.repository import Objects
+from defectguard.repo.git.revisions import merge_base, resolve, unpushed_bases
+from defectguard.repo.history.pages import Past
+from defectguard.repo.trees import linguist_marks
+from defectguard.risk.levels import LEVELS
+
+_GATES: tuple[str, ...] = (*LEVELS, "never")
+_NOT_NEEDED = HistoryUsed("off", "no source file changed, so history was not read")
+
+
+def check(
+    path: PathLike = ".",
+    *,
+    staged: bool = False,
+    base: str | None = None,
+    head: str = "HEAD",
+    unpushed: bool = False,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+) -> CheckResult:
+    """Judges the work tree, the index, or the commits from the merge base with `base` up to `head`.
+
+    `path` is any place in the repository. `unpushed` leaves out what a remote-tracking branch has already.
+    """
+    if staged and base is not None:
+        raise DefectGuardError("--staged and --base judge different changes; give one of them")
+    with open_checker(path, settings=settings, progress=progress) as checker:
+        return (
+            checker.check_uncommitted(staged) if base is None else checker.check_commits(base, head, unpushed)
+        )
+
+
+def trips_gate(result: CheckResult, level: str) -> bool:
+    """Whether the change added risk of this level or a higher one."""
+    blocking = _GATES[_GATES.index(gate_level(level)) :]
+    return any(finding.level in blocking and not finding.advice_only for finding in result.findings)
+
+
+def gate_level(word: str) -> str:
+    if word.lower() not in _GATES:
+        raise DefectGuardError(f"--fail-on must be one of {', '.join(_GATES)}, not {word!r}")
+    return word.lower()
+
+
+@contextmanager
+def open_checker(
+    path: PathLike = ".", *, settings: Settings | None = None, progress: Progress | None = None
+) -> Iterator[Checker]:
+    project = open_project(path, settings)
+    with repository_of(project).objects(SUFFIXES) as objects:
+        yield Checker(project, objects, progress)
+
+
+class _Selection(NamedTuple):
+    judged: dict[str, dict[str, bool]]  # with what .gitattributes says of each
+    skipped: dict[str, str]
+
+
+class Checker:
+    """Remembers history and parsed files between calls, and follows HEAD. For one thread at a time."""
+
+    def __init__(self, project: Project, objects: Objects, progress: Progress | None) -> None:
+        self.project = project
+        self.scorer = ChangeScorer(project, objects, progress)
+        self._repository, self._objects = repository_of(project), objects
+        self._reviewer = FunctionJudge(project, self.scorer, progress)
+        self._selector = Selector(project.settings)
+
+    def check_uncommitted(self, staged: bool) -> CheckResult:
+        parents = pending.next_parents(self._repository)
+        read = pending.staged_change if staged else pending.work_tree_change
+        compared = f"{'staged' if staged else 'uncommitted'} {'merge' if len(parents) > 1 else 'changes'}"
+        return self._judge(read(self._repository, self._objects, parents), parents, compared, staged=staged)
+
+    def check_commits(self, base: str, head: str, unpushed: bool) -> CheckResult:
+        tip = resolve(self._repository, head)
+        parents = [merge_base(self._repository, base, tip)]
+        if unpushed:
+            parents = unpushed_bases(self._repository, parents[0], tip)
+        since = base[:7] if parents[0].startswith(base) or len(base) >= len(tip) else base
+        change = pending.committed_change(self._objects, parents, tip)
+        return self._judge(change, parents, "unpushed commits" if unpushed else f"commits since {since}")
+
+    def check_text(self, file: PathLike, content: bytes) -> list[Finding]:
+        """The findings on one file's unsaved content. It cannot know of tests, and says nothing of them."""
+        root = self.project.root
+        place = Path(os.path.realpath(root / file))
+        if not (place.is_relative_to(root) and language_of(place.name)) or self._repository.ignores(place):
+            return []
+        parents = pending.next_parents(self._repository)
+        change = pending.unsaved_change(self._objects, parents, place.relative_to(root).as_posix(), content)
+        past, _, _ = self._history(next(iter(parents), None))
+        return self._reviewer.findings(self._review(change, past, unsaved=True), tests_changed=True)[0]
+
+    def review_commit(self, parent: str, commit: str, past: Past) -> Review:
+        """Every function that a commit edited, with or without a finding. `past` is the parent's."""
+        return self._review(pending.committed_change(self._objects, [parent], commit), past)
+
+    def _review(self, change: Pending, past: Past, *, unsaved: bool = False) -> Review:
+        judged = self._select(change).judged
+        if not judged:
+            return Review()
+        return self._reviewer.review(self._drafts(change), change.sides[0], judged, past, unsaved=unsaved)
+
+    def _judge(
+        self, change: Pending, parents: Sequence[str], compared: str, *, staged: bool = False
+    ) -> CheckResult:
+        base = next(iter(parents), None)
+        judged, skipped = self._select(change, staged=staged)
+        findings: list[Finding] = []
+        notices: list[str] = []
+        history, reasons = _NOT_NEEDED, []
+        risk, rank, silenced, tests_changed = 0.0, None, 0, change.tests_changed
+        if all(change.sides):
+            past, history, notices = self._history(base)
+            drafts = self._drafts(change)
+            facts = self.scorer.facts(drafts, past)
+            if not facts.is_empty:
+                risk, reasons = self.scorer.risk(facts), facts.reasons()
+                rank = percentile(risk, self.scorer.recent_risks(past.commit))
+            if judged:
+                review = self._reviewer.review(drafts, change.sides[0], judged, past)
+                tests_changed |= review.inline_tests_changed
+                findings, silenced = self._reviewer.findings(review, tests_changed)
+                skipped |= review.skipped
+        return CheckResult(
+            history=history,
+            compared=compared,
+            base=base,
+            files=len(judged.keys() - skipped.keys()),
+            tests_changed=tests_changed,
+            risk=risk,
+            percentile=rank,
+            findings=findings,
+            skipped=[Skipped(path, skipped[path]) for path in sorted(skipped)],
+            notices=notices,
+            reasons=reasons,
+            silenced=silenced,
+        )
+
+    def _history(self, base: str | None) -> tuple[Past, HistoryUsed, list[str]]:
+        """Everything is read here, so that a clone with holes is judged without history and not refused."""
+        try:
+            past = self.scorer.past(base)
+            self.scorer.recent_facts(base)
+        except GitError as error:
+            return Past(), *describe_failure(base, error)
+        return past, *self.scorer.described(base, past)
+
+    def _drafts(self, change: Pending) -> list[Commit]:
+        return draft_commits(self._repository, self._objects.source_suffixes, change.sides)
+
+    def _select(self, change: Pending, *, staged: bool = False) -> _Selection:
+        changed = sorted(filter(language_of, set(change.sides[0]).intersection(*change.sides[1:])))
+        git, options = (
+            (pending.index_git(self._repository), ["--cached"]) if staged else (self._repository.git, [])
+        )
+        marks = linguist_marks(git, [path.encode() for path in changed], *options) if changed else {}
+        selection = _Selection({}, dict(change.unreadable))
+        for path in changed:
+            if reason := self._selector.left_out_as(path, marks.get(path, {})):
+                selection.skipped[path] = reason
+            else:
+                selection.judged[path] = marks.get(path, {})
+        return selection

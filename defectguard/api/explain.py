@@ -1,0 +1,145 @@
+"""What is the evidence behind one file's score, and what should be done next?"""
+
+import os
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from defectguard.api.file_risks import file_risks
+from defectguard.api.history_used import fix_rule, iso_date
+from defectguard.api.progress import Progress
+from defectguard.api.project import PathLike, find_root, open_project
+from defectguard.api.results import Companion, Contribution, Explanation, FileRisk, FixCommit
+from defectguard.api.scored_tree import ScoredTree, TreeScorer
+from defectguard.api.settings import Settings
+from defectguard.api.tree_facts import gather_facts
+from defectguard.cache.versions import space_for
+from defectguard.errors import DefectGuardError
+from defectguard.risk.next_step import next_step
+from defectguard.risk.regions.scores import RegionScores
+from defectguard.text import decode
+
+FEWEST_SHARED_COMMITS = 3
+LEAST_SHARE = 0.2
+WIDEST_COMMIT = 20  # files; wider commits pair files that have nothing to do with each other
+
+
+def explain(
+    path: PathLike, *, settings: Settings | None = None, progress: Progress | None = None
+) -> Explanation:
+    if Path(path).is_dir():
+        raise DefectGuardError(f"{path} is a folder: name one file, or run `defectguard scan {path}`")
+    project = open_project([path, surroundings(path)], settings)
+    scorer = TreeScorer(project.settings)
+    scored = scorer.score(replace(project, asked=project.asked[:1]), gather_facts(project, progress))
+    return explanation(scored, scored.asked[0])
+
+
+def as_reported(path: Path) -> Path:
+    """A path may be copied from a report, which gives it from the root and with line numbers."""
+    bare = Path(re.sub(r":\d+(-\d+)?$", "", str(path)))
+    return (
+        path if os.path.lexists(path) else next(filter(os.path.lexists, (bare, find_root(".") / bare)), path)
+    )
+
+
+def surroundings(path: PathLike) -> Path:
+    """What a file is compared with: outside git, the current folder, if the file is in it."""
+    project, here = open_project(path, Settings()), Path.cwd().resolve()
+    if project.repository or not project.root.is_relative_to(here):
+        return project.root
+    # A file that a repository ignores is not compared with that repository.
+    return project.root if open_project(here, Settings()).repository else here
+
+
+def explanation(scored: ScoredTree, file: int) -> Explanation:
+    regions = scored.regions([file])
+    [risky] = file_risks(scored, [file], regions)
+    everything = range(len(scored.scores.risk))
+    return Explanation(
+        history=scored.facts.history_used,
+        file=risky,
+        rank=scored.ranked(everything).index(file) + 1,
+        ranked_files=len(everything),
+        baseline_log_odds=scored.scores.heads.files.bias,
+        contributions=[Contribution(*part) for part in scored.reasons.contributions(file)],
+        fixes=fix_commits(scored, [file])[0],
+        changes_with=_companions(scored, file),
+        maintainability_index=_maintainability(scored, risky.path),
+        next_step=_next_step(risky, regions),
+        notices=scored.notices,
+    )
+
+
+def fix_commits(scored: ScoredTree, files: Sequence[int]) -> list[list[FixCommit]]:
+    """Each file's fixes, newest first."""
+    found: dict[int, list[FixCommit]] = {file: [] for file in files}
+    if tally := scored.scores.evidence.tally:
+        chosen = tally.is_fix & np.isin(tally.events.subject, files)
+        touched: dict[int, set[int]] = {}
+        for position, file in np.column_stack([tally.events.commit, tally.events.subject])[chosen].tolist():
+            touched.setdefault(position, set()).add(file)
+        rule, commits = fix_rule(scored.project), scored.facts.commits(list(touched))
+        for commit, fixed in sorted(
+            zip(commits, touched.values(), strict=True), key=lambda pair: -pair[0].time
+        ):
+            fix = FixCommit(commit.id, iso_date(commit.time), commit.subject, rule.evidence(commit) or "")
+            for file in fixed:
+                found[file].append(fix)
+    return list(found.values())
+
+
+def _companions(scored: ScoredTree, file: int) -> list[Companion]:
+    tally = scored.scores.evidence.tally
+    if tally is None:
+        return []
+    events, narrow = tally.events, tally.history.breadth <= WIDEST_COMMIT
+    own = np.zeros_like(narrow)
+    own[events.commit[events.subject == file]] = True
+    shared = np.bincount(events.subject[(own & narrow)[events.commit]], minlength=tally.size).tolist()
+    least = max(FEWEST_SHARED_COMMITS, LEAST_SHARE * shared[file])
+    paths = scored.facts.measured.paths
+    found = [
+        Companion(paths[other], count, count / shared[file])
+        for other, count in enumerate(shared)
+        if other != file and count >= least
+    ]
+    return sorted(found, key=lambda companion: -companion.shared_commits)
+
+
+def _maintainability(scored: ScoredTree, path: str) -> float | None:
+    """None where radon cannot parse the file. It is slow on long ones, hence the cache."""
+    if not path.lower().endswith(".py"):
+        return None
+    import radon
+    from radon.metrics import mi_visit
+
+    project, blob = scored.project, scored.facts.measured.blobs[path]
+    space = space_for("api", "maintainability", radon.__version__)
+    if stored := project.store.load(space, [blob], msgspec.msgpack.Decoder(float).decode):
+        return stored[blob]
+    [content] = project.disk_tree().read([path])
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            index = round(float(mi_visit(decode(content or b""), multi=True)), 1)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    project.store.put(space, {blob: msgspec.msgpack.encode(index)})
+    return index
+
+
+def _next_step(file: FileRisk, regions: RegionScores) -> str:
+    if file.level == "low":
+        return "Nothing here needs attention first. `defectguard review` lists the lines that do."
+    if not file.functions:
+        top = regions.order()[0]
+        lines = f"{regions.layout.starts[top] + 1}-{regions.layout.ends[top]}"
+        return f"Read {file.path}:{lines}, the likeliest place for a fix."
+    worst = file.functions[0]
+    fixes, last_fix = (worst.history.fixes, worst.history.last_fix) if worst.history else (0, None)
+    return next_step(f"{worst.name} ({file.path}:{worst.start_line})", worst.cyclomatic, fixes, last_fix)

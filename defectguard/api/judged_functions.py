@@ -1,0 +1,182 @@
+"""From a change to the functions that it edited, their records, and the findings on them."""
+
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import NamedTuple
+
+from defectguard.api.change_results import Finding
+from defectguard.api.measured_tree import outline_of
+from defectguard.api.progress import Progress, stage
+from defectguard.api.project import Project
+from defectguard.api.scored_changes import ChangeScorer
+from defectguard.api.selection import Selector, path_matcher
+from defectguard.cache.store import Store
+from defectguard.metrics.records import Outline
+from defectguard.repo.changes.committed import LARGEST_PATCH_BYTES
+from defectguard.repo.changes.footprints import written_lines
+from defectguard.repo.changes.patches import Commit, Edit
+from defectguard.repo.changes.pending import Versions
+from defectguard.repo.history.function_visits import visits_by_scope
+from defectguard.repo.history.pages import Past, Visit
+from defectguard.risk.changes import finding_words
+from defectguard.risk.changes.findings import (
+    Record,
+    Verdict,
+    fixes_for_a_record,
+    function_signals,
+    verdict_on,
+)
+from defectguard.risk.changes.function_edits import Function, FunctionEdit, edited_functions
+from defectguard.risk.changes.source_text import SourceText
+from defectguard.risk.levels import LEVELS
+
+MOST_FILES = 2_000
+_FILES_KEPT = 16  # for an editor, which compares with the same old version again and again
+
+
+class Judged(NamedTuple):
+    edit: FunctionEdit
+    record: Record
+    verdict: Verdict | None
+
+
+@dataclass
+class Review:
+    functions: list[Judged] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    inline_tests_changed: bool = False
+
+
+class FunctionJudge:
+    def __init__(self, project: Project, scorer: ChangeScorer, progress: Progress | None) -> None:
+        self._scorer, self._store, self._advance = scorer, project.store, stage(progress, "Measuring")
+        self._is_included = Selector(project.settings).is_included
+        self._is_ignored = _ignore_rule(project.settings.ignore)
+        self._old_text = lru_cache(_FILES_KEPT)(_source_text)
+        self._traced = lru_cache(_FILES_KEPT)(self._trace)
+
+    def review(
+        self,
+        drafts: Sequence[Commit],
+        contents: Mapping[str, Versions],
+        judged: Mapping[str, Mapping[str, bool]],
+        past: Past,
+        *,
+        unsaved: bool = False,
+    ) -> Review:
+        """`contents` and `past` are those of the first parent. `judged` has the paths, with their marks."""
+        patches = [draft.patch() for draft in drafts]
+        if any(draft.changes and not patch.edits for draft, patch in zip(drafts, patches, strict=True)):
+            reason = f"past the limit: the change's diff is over {LARGEST_PATCH_BYTES // 2**20} MiB"
+            return Review(skipped=dict.fromkeys(judged, reason))
+        written = {path: lines for path, lines in written_lines(patches).items() if lines and path in judged}
+        review = Review()
+        for path in sorted(written, key=lambda path: (-len(written[path]), path))[MOST_FILES:]:
+            review.skipped[path] = (
+                f"past the limit: only the {MOST_FILES:,} largest edits of a change are judged"
+            )
+            del written[path]
+
+        wanted = _edits_to_parse(drafts[0], written, judged)
+        old, new = {}, {}
+        for done, (position, edit) in enumerate(wanted.items(), 1):
+            forced = self._is_included(edit.path) or judged.get(edit.path, {}).get("generated") is False
+            before = self._old_text(
+                edit.old_path, edit.old_blob, contents[edit.old_path].old, forced, self._store
+            )
+            store = Store(None) if unsaved else self._store
+            after = _source_text(edit.path, edit.blob, contents[edit.path].new, forced, store)
+            if isinstance(before, SourceText) and isinstance(after, SourceText):
+                old[position], new[position] = before, after
+                review.inline_tests_changed |= after.has_inline_tests_in(written.get(edit.path, set()))
+            elif edit.path in written:
+                review.skipped[edit.path] = (
+                    after if isinstance(after, str) else f"old version unreadable: {before}"
+                )
+            self._advance(done, len(wanted))
+
+        fixes_needed = fixes_for_a_record(self._scorer.recent_facts(past.commit))
+        for each in edited_functions(patches[0], old, new, written):
+            record = self._record(each.old, past)
+            review.functions.append(Judged(each, record, verdict_on(each, record, fixes_needed)))
+        return review
+
+    def findings(self, review: Review, tests_changed: bool) -> tuple[list[Finding], int]:
+        """Riskiest first, and the number of those silenced."""
+        found = [(edit, record, verdict) for edit, record, verdict in review.functions if verdict]
+        findings = [
+            self._finding(edit, record, verdict, tests_changed)
+            for edit, record, verdict in found
+            if not (edit.new.text.is_silenced(edit.new.index) or self._is_ignored(edit.new))
+        ]
+        findings.sort(key=lambda each: (-LEVELS.index(each.level), -each.risk, each.path, each.line))
+        return findings, len(found) - len(findings)
+
+    def _record(self, old: Function | None, past: Past) -> Record:
+        if old is None or past.commit is None:
+            return Record()
+        return Record(self._traced(past, old.path, old.blob, old.text).get(old.index, ()), past.time)
+
+    def _trace(self, past: Past, path: str, blob: str, text: SourceText) -> dict[int, list[Visit]]:
+        return visits_by_scope(self._scorer.archive, past, (path, blob), text.owners)
+
+    def _finding(self, edit: FunctionEdit, record: Record, verdict: Verdict, tests_changed: bool) -> Finding:
+        kind, name = verdict.kind, edit.new.text.name(edit.new.index)
+        subject = self._scorer.archive.commits([record.fixes[0].commit])[0].subject if record.fixes else ""
+        evidence = finding_words.evidence(edit, kind, record, subject)
+        evidence += [finding_words.NO_TEST] * (not tests_changed)
+        step = finding_words.next_step(edit, kind, record, tests_changed)
+        headline = finding_words.headline(kind, record)
+        return Finding(
+            path=edit.new.path,
+            line=finding_words.telling_line(edit),
+            function=name,
+            start_line=edit.new.metrics.start_line,
+            end_line=edit.new.metrics.end_line,
+            kind=kind,
+            level=verdict.level,
+            advice_only=kind == "fix-prone",
+            risk=self._scorer.model.functions.chance(function_signals(edit, record)),
+            message=f"{name} {headline}: {'; '.join(evidence)}. {step}",
+            evidence=evidence,
+            next_step=step,
+            headline=headline,
+        )
+
+
+def _edits_to_parse(draft: Commit, written: Container[str], judged: Container[str]) -> dict[int, Edit]:
+    """By position: the files that the change wrote in, and those that their functions may have come from."""
+    patch = draft.patch()
+    wrote = [position for position, edit in enumerate(patch.edits) if edit.path in written]
+    gave = [move.old_edit for move in patch.moves if patch.edits[move.new_edit].path in written]
+    lost = [
+        position for position, change in enumerate(draft.changes) if change.deleted and change.path in judged
+    ]
+    wanted = list(dict.fromkeys([*wrote, *gave, *lost]))[: 2 * MOST_FILES] if wrote else []
+    return {position: patch.edits[position] for position in sorted(wanted)}
+
+
+def _source_text(path: str, blob: str, content: bytes | None, forced: bool, store: Store) -> SourceText | str:
+    """Or why the file cannot be measured."""
+    outline = outline_of(path, blob, content, forced, store) if content else "empty"
+    if outline in ("empty", "test"):  # a Rust file may hold nothing but tests
+        outline = Outline((), b"", b"")
+    return outline if isinstance(outline, str) else SourceText(path, content or b"", outline)
+
+
+def _ignore_rule(patterns: Sequence[str]) -> Callable[[Function], bool]:
+    parts = [pattern.partition("::") for pattern in patterns]
+    whole_file = path_matcher([path for path, _, name in parts if not name])
+    named = [(path_matcher([path]), name) for path, _, name in parts if name]
+
+    def is_ignored(function: Function) -> bool:
+        full = function.text.name(function.index)
+        names = (full, full.replace("::", ".").rpartition(".")[2])
+        return whole_file(function.path) or any(
+            holds(function.path) and any(fnmatchcase(name, pattern) for name in names)
+            for holds, pattern in named
+        )
+
+    return is_ignored

@@ -1,0 +1,102 @@
+"""With this many lines to read, which ones?"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from defectguard.api.progress import Progress
+from defectguard.api.project import PathLike, open_project
+from defectguard.api.results import Region, ReviewResult
+from defectguard.api.scored_tree import ScoredTree, score_tree
+from defectguard.api.settings import Settings
+from defectguard.errors import DefectGuardError
+from defectguard.risk.files.reasons import Record, passage_reasons
+from defectguard.risk.regions.layout import LONGEST_REGION
+from defectguard.risk.regions.reading_list import passages
+from defectguard.risk.regions.scores import RegionScores
+
+_LINES = re.compile(r"(\d{1,12}|\d{1,3}(?:[,_ ]\d{3}){1,3})(?: *lines?)?")
+_SHARE = re.compile(r"(\d{1,3}(?:[.,]\d+)?|\.\d+) *%")
+
+
+@dataclass(frozen=True)
+class Budget:
+    lines: int = 0
+    share: float = 0.0
+
+    @classmethod
+    def parse(cls, budget: int | str) -> "Budget":
+        text = str(budget).strip().lower()
+        if (found := _LINES.fullmatch(text)) and (lines := int(re.sub(r"\D", "", found[1]))):
+            return cls(lines=lines)
+        if (found := _SHARE.fullmatch(text)) and 0 < (percent := float(found[1].replace(",", "."))) <= 100:
+            return cls(share=percent / 100)
+        raise DefectGuardError(
+            f"the budget must be a number of lines, such as 500, or a share up to 100%, not {budget!r:.40}"
+        )
+
+    def of(self, total_lines: int) -> int:
+        return self.lines or round(self.share * total_lines)
+
+
+def review(
+    paths: PathLike | Sequence[PathLike] = ".",
+    *,
+    budget: int | str = 500,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+) -> ReviewResult:
+    """The regions under `paths` with the most expected fixes per line. `budget` is lines, or like "20%"."""
+    parsed = Budget.parse(budget)
+    scored = score_tree(open_project(paths, settings), progress)
+    return review_result(scored, scored.regions(scored.asked), parsed)
+
+
+def review_result(scored: ScoredTree, scores: RegionScores, budget: Budget) -> ReviewResult:
+    total_lines = sum(scores.layout.lengths)
+    budget_lines = budget.of(total_lines)
+    regions = _regions(scored, scores, budget_lines)
+    too_small = f"Nothing fits a budget of {budget_lines}: a region can have {LONGEST_REGION} lines."
+    return ReviewResult(
+        history=scored.facts.history_used,
+        total_lines=total_lines,
+        budget_lines=budget_lines,
+        lines=sum(region.end_line - region.start_line + 1 for region in regions),
+        expected_fix_share=min(sum(region.fix_share for region in regions), 1.0),
+        regions=regions,
+        notices=scored.notices + [too_small] * (not regions),
+    )
+
+
+def _regions(scored: ScoredTree, scores: RegionScores, budget_lines: int) -> list[Region]:
+    layout, paths = scores.layout, scored.facts.measured.paths
+    read = passages(scores, budget_lines)
+    record = Record(scores.tally.grouped(read.of_region, len(read.file))) if scores.tally else None
+    file_reason = cache(lambda file: scored.reasons.reasons(file)[0])
+    rows = zip(
+        layout.files[read.file].tolist(),
+        read.start_line.tolist(),
+        read.end_line.tolist(),
+        read.function.tolist(),
+        np.bincount(read.of_region + 1, scores.expected / scores.expected.sum())[1:].tolist(),
+        np.bincount(read.of_region + 1, layout.region_sums(layout.decisions))[1:].astype(int).tolist(),
+        strict=True,
+    )
+    regions = []
+    for passage, (file, start, end, number, share, branches) in enumerate(rows):
+        function = layout.functions[number] if number >= 0 else None
+        regions.append(
+            Region(
+                path=paths[file],
+                start_line=start,
+                end_line=end,
+                function=function.name if function else None,
+                whole_function=bool(function and start <= function.start_line and end >= function.end_line),
+                fix_share=share,
+                reasons=passage_reasons(record, passage, branches, file_reason(file)),
+            )
+        )
+    return regions

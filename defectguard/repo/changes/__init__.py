@@ -1,0 +1,1 @@
+"""What one change did to the source files, whether it is committed or pending."""

@@ -1,0 +1,1 @@
+"""Running git, and finding a repository's objects and revisions."""

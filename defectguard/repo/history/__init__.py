@@ -1,0 +1,1 @@
+"""The changes that reached the main line, and which of them are fixes."""

@@ -1,0 +1,73 @@
+"""Finding the part of a function that is best moved out of it. Lines count from 0."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from defectguard.risk.changes.function_edits import FunctionEdit
+
+_FEWEST_BRANCHES = 3
+_LARGEST_SHARE = 0.7  # of the function's branches; moving more would only rename the problem
+_CHANGE_SHARE = 1 / 3  # of the written branches, which the block must hold to be about this change
+_WIDEST_GAP = 3
+_CONTINUATION = re.compile(r"[{})\]]|(?:else|elif|elsif|except|rescue|catch|finally|end|case|when|default)\b")
+
+
+class Block(NamedTuple):
+    first: int
+    last: int
+    branches: int
+    written_branches: int
+
+
+def block_to_extract(edit: FunctionEdit) -> Block | None:
+    """The smallest of the statements that hold the most of the change's branches."""
+    most = _LARGEST_SHARE * edit.new.metrics.counts.cyclomatic
+    worthwhile = (
+        block
+        for block in _statements(edit)
+        if _FEWEST_BRANCHES <= block.branches <= most
+        and block.first < block.last
+        and (not edit.old or block.written_branches >= _CHANGE_SHARE * edit.written_decisions)
+    )
+    return max(worthwhile, key=lambda block: (block.written_branches, block.first - block.last), default=None)
+
+
+def densest_written_run(edit: FunctionEdit) -> Block:
+    """From the first to the last branch of a stretch of written lines. The edit must have written one."""
+    decisions = edit.new.text.outline.line_decisions
+    runs: list[list[int]] = []
+    for previous, line in zip([None, *edit.written], edit.written, strict=False):
+        if previous is None or line - previous > _WIDEST_GAP:
+            runs.append([])
+        runs[-1] += [line] * decisions[line]
+    densest = max(runs, key=len)
+    return Block(densest[0], densest[-1], len(densest), len(densest))
+
+
+def _statements(edit: FunctionEdit) -> Iterator[Block]:
+    """Those that branch, with what is indented under them. Indentation serves in every language."""
+    text, written = edit.new.text, set(edit.written)
+    opened: list[tuple[int, Block]] = []  # the indentation, and the counts before the statement
+    branches = written_branches = last = 0
+
+    def close() -> Block:
+        start = opened.pop()[1]
+        return Block(start.first, last, branches - start.branches, written_branches - start.written_branches)
+
+    for line in text.own_lines(edit.new.index):
+        if not text.outline.line_tokens[line]:
+            continue
+        source = text.lines[line].expandtabs()
+        indentation = len(source) - len(source.lstrip())
+        continues = bool(_CONTINUATION.match(source, indentation))
+        while opened and opened[-1][0] >= indentation + continues:
+            yield close()
+        decisions = text.outline.line_decisions[line]
+        if decisions and not continues:
+            opened.append((indentation, Block(line, line, branches, written_branches)))
+        branches += decisions
+        written_branches += decisions * (line in written)
+        last = line
+    while opened:
+        yield close()

@@ -1,0 +1,1 @@
+"""The risk of each file of a tree."""

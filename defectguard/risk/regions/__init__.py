@@ -1,0 +1,1 @@
+"""Where inside files the fixes are expected."""

@@ -1,0 +1,1 @@
+"""Scores of the past, set against the fixes that followed."""

@@ -1,1 +1,0 @@
-"""The benchmark of the papers: every method on every ordered pair of projects."""

@@ -1,0 +1,93 @@
+"""Fitting the model of changes to git repositories.
+
+Labels come from git alone. A commit is positive if a fix changed lines that it wrote within the next
+12 months, and a changed function if a fix changed any of its lines in that time. The last 12 months
+of a repository therefore give labels but no examples.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from defectguard.api.check import Checker, open_checker
+from defectguard.api.progress import Progress, stage
+from defectguard.api.project import find_root
+from defectguard.api.scored_changes import repository_of
+from defectguard.api.settings import load_settings
+from defectguard.datasets.change_model import ChangeModel, Logistic
+from defectguard.errors import DefectGuardError
+from defectguard.repo.git.dates import DAY
+from defectguard.repo.git.revisions import resolve
+from defectguard.repo.history.fixed_lines import HORIZON_DAYS
+from defectguard.risk.changes.findings import function_signals
+from defectguard.study.training.replay import Replay
+from defectguard.transfer.logistic import fit_logistic
+
+SCORED_COMMITS = 2_000  # of each repository
+PARSED_COMMITS = 200
+FUNCTIONS_PER_COMMIT = 20  # so that one sweep cannot outweigh the other commits
+FEWEST_OF_A_KIND = 10
+PENALTY = 3.0
+
+Example = tuple[Mapping[str, float], bool]
+
+
+class TooFewChangesError(DefectGuardError):
+    """The repositories have too short a history, or too few fixes, to learn from."""
+
+
+def fit_changes(
+    repositories: Sequence[Path],
+    *,
+    cache_dir: str | None = None,
+    cache: bool = True,
+    progress: Progress | None = None,
+) -> ChangeModel:
+    commits: list[Example] = []
+    functions: list[Example] = []
+    for path in repositories:
+        settings = replace(load_settings(find_root(path)), cache=cache, cache_dir=cache_dir, history=True)
+        with open_checker(path, settings=settings) as checker:
+            if replay := _until_a_year_ago(checker):
+                commits += _commit_examples(checker, replay)
+                functions += _function_examples(replay, path.name, progress)
+    return ChangeModel(fit_examples(commits, "commits"), fit_examples(functions, "changed functions"))
+
+
+def fit_examples(examples: Sequence[Example], what: str) -> Logistic:
+    positives = sum(label for _, label in examples)
+    if min(positives, len(examples) - positives) < FEWEST_OF_A_KIND:
+        raise TooFewChangesError(
+            f"too little history to learn the risk of changes: {positives:,} of {len(examples):,} {what} "
+            f"over a year old were fixed later, and {FEWEST_OF_A_KIND} of each kind are needed"
+        )
+    names = list(examples[0][0])
+    table = np.array([[signals[name] for name in names] for signals, _ in examples])
+    *weights, intercept = fit_logistic(table, np.array([label for _, label in examples]), PENALTY).tolist()
+    return Logistic(len(examples), positives, intercept, dict(zip(names, weights, strict=True)))
+
+
+def _until_a_year_ago(checker: Checker) -> Replay | None:
+    head, archive = resolve(repository_of(checker.project), "HEAD"), checker.scorer.archive
+    cutoff = max(archive.commits([head])[0].time - HORIZON_DAYS * DAY, 0)
+    last = next(iter(archive.listed("--first-parent", "-n1", f"--min-age={cutoff}", head)), None)
+    return Replay(checker, last, head, SCORED_COMMITS) if last else None
+
+
+def _commit_examples(checker: Checker, replay: Replay) -> list[Example]:
+    facts = checker.scorer.facts_of_commits(replay.parents)
+    return [
+        (each.signals(), replay.needed_a_fix(commit)) for commit, each in facts.items() if not each.is_empty
+    ]
+
+
+def _function_examples(replay: Replay, name: str, progress: Progress | None) -> list[Example]:
+    commits, advance = list(replay.parents)[:PARSED_COMMITS], stage(progress, f"Replaying {name}")
+    examples: list[Example] = []
+    for done, outcomes in enumerate(replay.edited_functions(commits), 1):
+        stride = -(-len(outcomes) // FUNCTIONS_PER_COMMIT) or 1
+        examples += [(function_signals(each.edit, each.record), fixed) for each, fixed in outcomes[::stride]]
+        advance(done, len(commits))
+    return examples
