@@ -1,6 +1,11 @@
 import pytest
 
-from defectguard.repo.history.messages import fix_evidence, housekeeping, subject_and_trailers
+from defectguard.repo.history.messages import Message, fix_evidence, is_bot
+
+
+def evidence_of(text):
+    subject, _, body = text.partition("\n")
+    return fix_evidence(Message(subject, body))
 
 
 @pytest.mark.parametrize(
@@ -24,7 +29,7 @@ from defectguard.repo.history.messages import fix_evidence, housekeeping, subjec
     ],
 )
 def test_fixes_show_their_evidence(message, evidence):
-    assert fix_evidence(*subject_and_trailers(message)) == evidence
+    assert evidence_of(message) == evidence
 
 
 @pytest.mark.parametrize(
@@ -60,19 +65,9 @@ def test_fixes_show_their_evidence(message, evidence):
     ],
 )
 def test_other_commits_are_not_fixes(message):
-    assert fix_evidence(*subject_and_trailers(message)) is None
+    assert evidence_of(message) is None
 
 
-@pytest.mark.parametrize(
-    ("subject", "author", "expected"),
-    [
-        ("Bump x", "dependabot[bot] <1@example.com>", "bot"),
-        ("Release", "Release Bot <r@example.com>", "bot"),
-        ("Release", "Kim Talbot <k@example.com>", None),
-        ("Apply black", "Ada <a@example.com>", "formatting"),
-        ("style: sort imports", "Ada <a@example.com>", "formatting"),
-        ("Format dates as ISO", "Ada <a@example.com>", None),
-    ],
-)
-def test_housekeeping(subject, author, expected):
-    assert housekeeping(subject, author) == expected
+def test_bots():
+    assert is_bot("dependabot[bot] <1@example.com>")
+    assert not is_bot("Kim Talbot <k@example.com>")

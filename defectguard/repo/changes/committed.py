@@ -195,9 +195,9 @@ def _parse_entries(text: bytes) -> tuple[list[_Entry], bytes]:
 
 
 def _pack(objects: Objects, record: _Record, *, complete: bool) -> bytes:
-    subject, trailers = messages.subject_and_trailers(record.message)
+    subject, _, body = record.message.strip().partition("\n")
     is_merge = record.parents > 1
-    evidence = None if is_merge else messages.fix_evidence(subject, trailers)
+    evidence = None if is_merge else messages.fix_evidence(messages.Message(subject, body))
     entries = [entry for entry in record.entries if objects.is_source(entry.path)]
     diffs = _diffs(objects, record, entries)
     changes, patch = _names(entries) if diffs is None else _changes(diffs, is_merge, evidence is not None)
@@ -206,12 +206,12 @@ def _pack(objects: Objects, record: _Record, *, complete: bool) -> bytes:
         id=record.id,
         time=record.time,
         author=record.author,
-        subject=subject,
-        trailers=trailers,
+        subject=subject.strip()[:300],
+        trailers=messages.trailers(body),
         is_merge=is_merge,
         complete=complete,
         fix_evidence=evidence,
-        housekeeping=messages.housekeeping(subject, record.author),
+        housekeeping="bot" if messages.is_bot(record.author) else None,
         tests_changed="test" in kinds,
         product_files=kinds.count(None),
         changes=changes,

@@ -1,7 +1,9 @@
 """What a commit's message and author say about it: a bug fix, housekeeping, or neither."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 _CHORE = (
     r"typos?|spelling|grammar|wording|docs?|documentation|docstrings?|javadocs?|rustdoc|readme|changelog"
@@ -38,26 +40,45 @@ _FEATURE = (
     r"(?:add(?:s|ed)?|implement(?:s|ed)?|introduced?|support|deprecated?|document(?:ed)?|refactor(?:ed)?)\b"
 )
 _PREFIX = r"^(?:\[[^\]]*\] *|[\w./-]+: +)?"
-_LAYOUT = (
-    r"^(?:style|format|fmt)(?:\([^)]*\))?:"
-    r"|\bre-?format(?:s|ted|ting)?\b (?:the )?(?:code|source|files|with|all)"
-    r"|\b(?:run|ran|apply|applied|applies)\b.{0,20}\b(?:black|prettier|isort|gofmt|gofumpt|rustfmt|cargo fmt"
-    r"|clang-format|ruff format|spotless|formatter|formatting)\b"
-    r"|\bformat(?:ted)? (?:\w+ ){0,2}(?:with|using) (?:black|prettier|ruff|clang-format|rustfmt)\b"
-    r"|^(?:re-?)?format(?:ting)?(?: code)?\.?$"
-)
 _BOT = r"\[bot\]|^(?:dependabot|renovate|pre-commit-ci|github-actions|greenkeeper)\b|^[^<]*[ _-]bot <|<bot@"
 _TRAILER = rf"^[\w-]+: \S.*|^.*\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +{_ISSUE}.*"
 _LONGEST_LINE = 300  # keeps matching quick on messages that hold pasted data
 
 
-def subject_and_trailers(message: str) -> tuple[str, str]:
-    subject, *body = (line.strip()[:_LONGEST_LINE] for line in message.strip().split("\n"))
-    return subject, "\n".join(line for line in body if _search(_TRAILER, line))
+class Message(NamedTuple):
+    subject: str  # a pull request's title, "" if its merge has none
+    body: str
+    branch: str = ""
+    subjects: Sequence[str] = ()  # the merged branch's commits, oldest first
 
 
-def fix_evidence(subject: str, trailers: str) -> str | None:
-    """Why this commit counts as a bug fix, or None."""
+class Shape(NamedTuple):
+    """A change's product files and their lines of logic."""
+
+    files: int
+    created: int
+    added: int
+    deleted: int
+    tests_changed: bool
+
+
+def trailers(body: str) -> str:
+    """The lines of a body that a user's fix-patterns search."""
+    lines = (line.strip()[:_LONGEST_LINE] for line in body.split("\n"))
+    return "\n".join(line for line in lines if _search(_TRAILER, line))
+
+
+def is_bot(author: str) -> bool:
+    return bool(_search(_BOT, author))
+
+
+def fix_evidence(message: Message, shape: Shape | None = None) -> str | None:
+    """Why this change counts as a bug fix, or None."""
+    subject = message.subject or next(iter(message.subjects), "")
+    return _evidence(subject.strip()[:_LONGEST_LINE], trailers(message.body))
+
+
+def _evidence(subject: str, trailers: str) -> str | None:
     if not subject:  # as for a pending change, which should not wait for the patterns to compile
         return None
     if _search(r"^(?:fixup!|squash!|amend!|merge )", subject):
@@ -89,13 +110,6 @@ def fix_evidence(subject: str, trailers: str) -> str | None:
     if ticket and (symptom := _search(_SYMPTOM, subject)):
         return f'"{ticket[0]}" with "{symptom[0]}"'
     return None
-
-
-def housekeeping(subject: str, author: str) -> str | None:
-    """Why this commit says nothing about the code's risk, or None."""
-    if _search(_BOT, author):
-        return "bot"
-    return "formatting" if _search(_LAYOUT, subject) else None
 
 
 def _is_chore(subject: str) -> bool:
