@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from defectguard.api.results import HistoryUsed, Level, Skipped
-from defectguard.risk.changes.findings import FindingKind as FindingKind
+from defectguard.risk.changes.kinds import FindingKind as FindingKind
 
 
 class Finding(Struct, frozen=True):

@@ -21,14 +21,9 @@ from defectguard.repo.changes.pending import Versions
 from defectguard.repo.history.function_visits import visits_by_scope
 from defectguard.repo.history.pages import Past, Visit
 from defectguard.risk.changes import finding_words
-from defectguard.risk.changes.findings import (
-    Record,
-    Verdict,
-    fixes_for_a_record,
-    function_signals,
-    verdict_on,
-)
+from defectguard.risk.changes.findings import Record, fixes_for_a_record, function_signals
 from defectguard.risk.changes.function_edits import Function, FunctionEdit, edited_functions
+from defectguard.risk.changes.kinds import KINDS, Verdict, verdict_on
 from defectguard.risk.changes.source_text import SourceText
 from defectguard.risk.levels import LEVELS
 
@@ -125,10 +120,10 @@ class FunctionJudge:
     def _finding(self, edit: FunctionEdit, record: Record, verdict: Verdict, tests_changed: bool) -> Finding:
         kind, name = verdict.kind, edit.new.text.name(edit.new.index)
         subject = self._scorer.archive.commits([record.fixes[0].commit])[0].subject if record.fixes else ""
-        evidence = finding_words.evidence(edit, kind, record, subject)
-        evidence += [finding_words.NO_TEST] * (not tests_changed)
-        step = finding_words.next_step(edit, kind, record, tests_changed)
-        headline = finding_words.headline(kind, record)
+        context = finding_words.Context(edit, record, subject, tests_changed)
+        headline, evidence, step = KINDS[kind].wording(context)
+        if not tests_changed:
+            evidence.append(finding_words.NO_TEST)
         return Finding(
             path=edit.new.path,
             line=finding_words.telling_line(edit),
@@ -137,7 +132,7 @@ class FunctionJudge:
             end_line=edit.new.metrics.end_line,
             kind=kind,
             level=verdict.level,
-            advice_only=kind == "fix-prone",
+            advice_only=KINDS[kind].advice_only,
             risk=self._scorer.model.functions.chance(function_signals(edit, record)),
             message=f"{name} {headline}: {'; '.join(evidence)}. {step}",
             evidence=evidence,

@@ -5,41 +5,14 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
-from defectguard.api.change_results import CheckResult, FindingKind
+from defectguard.api.change_results import CheckResult
 from defectguard.api.results import FileRisk, Level, ScanResult
 from defectguard.report.escaping import printable
 from defectguard.report.phrases import function_facts
+from defectguard.risk.changes.kinds import KINDS
+from defectguard.risk.rule import Rule as Rule
 
-
-@dataclass(frozen=True)
-class Rule:
-    id: str  # hosts track alerts by it, so it never changes
-    title: str
-    description: str
-    help: str
-
-
-_SILENCE = "To silence a function, put a `defectguard: ignore` comment in it."
-CHANGE_RULES: dict[FindingKind, Rule] = {
-    "added": Rule(
-        "risky-function-added",
-        "Risky function added",
-        "The change adds a function that is likelier than most to need a bug fix.",
-        f"Split the function, or cover its branches with tests. {_SILENCE}",
-    ),
-    "worsened": Rule(
-        "risky-function-worsened",
-        "Risky function made worse",
-        "The change makes a risky function more complex.",
-        f"Move the new logic into a function of its own, and test it. {_SILENCE}",
-    ),
-    "fix-prone": Rule(
-        "fix-prone-function-edited",
-        "Often-fixed function edited",
-        "The change edits the logic of a function with a record of bug fixes. This is advice only.",
-        f"Read the earlier fixes, and check that tests still cover their cases. {_SILENCE}",
-    ),
-}
+CHANGE_RULES = {name: kind.rule for name, kind in KINDS.items()}
 FILE_RULE = Rule(
     "risky-file",
     "Risky file",

@@ -1,9 +1,10 @@
 """What a finding says, and where: evidence that the reader can check, and one next step."""
 
 from textwrap import shorten
+from typing import NamedTuple
 
 from defectguard.risk.changes.blocks import block_to_extract, densest_written_run
-from defectguard.risk.changes.findings import RISKY, FindingKind, Record
+from defectguard.risk.changes.findings import RISKY, Record
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.wording import counted, times
 
@@ -11,6 +12,21 @@ NO_TEST = "no test changed"
 _DEEP = 4
 _LONGEST_SUBJECT = 60
 _FIXES_TO_SHOW = 3
+
+
+class Context(NamedTuple):
+    """What a finding can speak of."""
+
+    edit: FunctionEdit
+    record: Record
+    last_fix_subject: str
+    tests_changed: bool
+
+
+class Wording(NamedTuple):
+    headline: str  # follows the function's name
+    evidence: list[str]
+    next_step: str
 
 
 def telling_line(edit: FunctionEdit) -> int:
@@ -24,27 +40,51 @@ def telling_line(edit: FunctionEdit) -> int:
     return min(edit.written, key=dullness) + 1
 
 
-def evidence(edit: FunctionEdit, kind: FindingKind, record: Record, last_fix_subject: str) -> list[str]:
-    now = edit.new.metrics.counts
-    was = edit.old.metrics.counts.cyclomatic if edit.old else now.cyclomatic
-    complexity = f"complexity {f'{was} -> ' * (was != now.cyclomatic)}{now.cyclomatic}"
-    fixed = []
-    if fixes := record.fixes:
-        subject = shorten(last_fix_subject, _LONGEST_SUBJECT, placeholder="...")
-        latest = f'{"last " * (len(fixes) > 1)}in {fixes[0].commit[:7]} "{subject}"'
-        fixed = [f"fixed {times(len(fixes))} within a year, {latest}"]
-    if kind == "fix-prone":
-        return fixed + [complexity] * (now.cyclomatic >= RISKY)
-    nesting = [f"nested {now.nesting} deep"] * (now.nesting >= _DEEP)
-    return [complexity, *nesting, counted(now.lines, "line"), *fixed]
+def added(context: Context) -> Wording:
+    return Wording("is new and complex", _evidence_of_growth(context), _how_to_split(context.edit))
 
 
-def next_step(edit: FunctionEdit, kind: FindingKind, record: Record, tests_changed: bool) -> str:
-    if kind == "fix-prone":
-        earlier = " ".join(fix.commit[:7] for fix in record.fixes[:_FIXES_TO_SHOW])
-        action = "Check" if tests_changed else "Add a test, and check"
-        holds = "fixes still hold" if len(record.fixes) > 1 else "fix still holds"
-        return f"{action} that the earlier {holds}: git show {earlier}"
+def worsened(context: Context) -> Wording:
+    return Wording("grew more complex", _evidence_of_growth(context), _how_to_split(context.edit))
+
+
+def fix_prone(context: Context) -> Wording:
+    fixes = context.record.fixes
+    evidence = [_fixes(context)]
+    if context.edit.new.metrics.counts.cyclomatic >= RISKY:
+        evidence.append(_complexity(context.edit))
+    earlier = " ".join(fix.commit[:7] for fix in fixes[:_FIXES_TO_SHOW])
+    action = "Check" if context.tests_changed else "Add a test, and check"
+    holds = "fixes still hold" if len(fixes) > 1 else "fix still holds"
+    headline = "keeps needing fixes" if len(fixes) > 1 else "recently needed a fix"
+    return Wording(headline, evidence, f"{action} that the earlier {holds}: git show {earlier}")
+
+
+def _evidence_of_growth(context: Context) -> list[str]:
+    now = context.edit.new.metrics.counts
+    evidence = [_complexity(context.edit)]
+    if now.nesting >= _DEEP:
+        evidence.append(f"nested {now.nesting} deep")
+    evidence.append(counted(now.lines, "line"))
+    if context.record.fixes:
+        evidence.append(_fixes(context))
+    return evidence
+
+
+def _complexity(edit: FunctionEdit) -> str:
+    now = edit.new.metrics.counts.cyclomatic
+    was = edit.old.metrics.counts.cyclomatic if edit.old else now
+    return f"complexity {now}" if was == now else f"complexity {was} -> {now}"
+
+
+def _fixes(context: Context) -> str:
+    fixes = context.record.fixes
+    subject = shorten(context.last_fix_subject, _LONGEST_SUBJECT, placeholder="...")
+    where = "last in" if len(fixes) > 1 else "in"
+    return f'fixed {times(len(fixes))} within a year, {where} {fixes[0].commit[:7]} "{subject}"'
+
+
+def _how_to_split(edit: FunctionEdit) -> str:
     if block := block_to_extract(edit):
         branches = counted(block.branches, "branch", "branches")
         return f"Move {_lines(block.first, block.last)} ({branches}) into a new function."
@@ -54,12 +94,6 @@ def next_step(edit: FunctionEdit, kind: FindingKind, record: Record, tests_chang
     if run.branches == 1:
         return f"Split off the part that you changed, starting at line {run.first + 1}, as a new function."
     return f"Move the changed code in {_lines(run.first, run.last)} ({run.branches} branches) into a helper."
-
-
-def headline(kind: FindingKind, record: Record) -> str:
-    if kind == "fix-prone":
-        return "keeps needing fixes" if len(record.fixes) > 1 else "recently needed a fix"
-    return "is new and complex" if kind == "added" else "grew more complex"
 
 
 def _lines(first: int, last: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log, log1p
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from defectguard.repo.git.dates import DAY
 from defectguard.repo.history.pages import Visit
@@ -11,8 +11,6 @@ from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.logic import adds_only_guards, changes_logic
 from defectguard.risk.changes.signals import ChangeFacts
 from defectguard.risk.levels import Level
-
-FindingKind = Literal["added", "worsened", "fix-prone"]
 
 RISKY, VERY_RISKY = 12, 20  # cyclomatic complexity
 TANGLED = 10  # cognitive complexity; below it, the branches are one flat switch
@@ -24,11 +22,6 @@ _CALM_COMMITS, _CALM_SHARE, _CALM_FIXES = 100, 0.8, 5
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
 _REFACTORED_SHARE = 0.75  # of the growth; if the file's other functions lost as much, it was only shifted
 FUNCTION_SIGNALS = ("complexity", "lines", "fixes", "changes")
-
-
-class Verdict(NamedTuple):
-    kind: FindingKind
-    level: Level
 
 
 @dataclass(frozen=True)
@@ -46,26 +39,54 @@ class Record:
         ]
 
 
+class Case(NamedTuple):
+    """What an edited function is judged on."""
+
+    edit: FunctionEdit
+    record: Record
+    fixes_needed: int  # for a record, in this repository
+
+
 def fixes_for_a_record(recent: Sequence[ChangeFacts]) -> int:
     """One fix stands out in a calm repository, where most commits touch files that were seldom fixed."""
     calm = sum(each.past_fixes <= _CALM_FIXES * each.files for each in recent)
     return 1 if len(recent) >= _CALM_COMMITS and calm > _CALM_SHARE * len(recent) else 2
 
 
-def verdict_on(edit: FunctionEdit, record: Record, fixes_needed: int) -> Verdict | None:
+def added_level(case: Case) -> Level | None:
+    edit = case.edit
+    if edit.old:
+        return None
+    return _level_of_growth(edit, was=1, least=_OWN_SHARE * (edit.new.metrics.counts.cyclomatic - 1))
+
+
+def worsened_level(case: Case) -> Level | None:
+    edit = case.edit
+    if not edit.old:
+        return None
+    was = edit.old.metrics.counts.cyclomatic
+    return _level_of_growth(edit, was, least=min(max(WORSE, int(WORSE_SHARE * was)), MUCH_WORSE))
+
+
+def fix_prone_level(case: Case) -> Level | None:
+    edit = case.edit
+    focused = sum(fix.product_files <= FOCUSED_FILES for fix in case.record.fixes)
+    if edit.old and focused >= case.fixes_needed and changes_logic(edit.old, edit.new):
+        return "low"
+    return None
+
+
+def _level_of_growth(edit: FunctionEdit, was: int, least: float) -> Level | None:
     now = edit.new.metrics.counts
-    was = edit.old.metrics.counts.cyclomatic if edit.old else 1
     growth = now.cyclomatic - was
     gained = min(growth, edit.written_decisions)
-    if now.cyclomatic >= RISKY and now.cognitive >= TANGLED and edit.shed < _REFACTORED_SHARE * growth:
-        is_high = now.cyclomatic >= VERY_RISKY and gained >= MUCH_WORSE and not adds_only_guards(edit)
-        worse = min(max(WORSE, int(WORSE_SHARE * was)), MUCH_WORSE)
-        if gained >= (worse if edit.old else _OWN_SHARE * growth):
-            return Verdict("worsened" if edit.old else "added", "high" if is_high else "medium")
-    focused = sum(fix.product_files <= FOCUSED_FILES for fix in record.fixes)
-    if edit.old and focused >= fixes_needed and changes_logic(edit.old, edit.new):
-        return Verdict("fix-prone", "low")
-    return None
+    if now.cyclomatic < RISKY or now.cognitive < TANGLED:
+        return None
+    if edit.shed >= _REFACTORED_SHARE * growth or gained < least:
+        return None
+    if now.cyclomatic >= VERY_RISKY and gained >= MUCH_WORSE and not adds_only_guards(edit):
+        return "high"
+    return "medium"
 
 
 def function_signals(edit: FunctionEdit, record: Record) -> dict[str, float]:
