@@ -9,6 +9,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from defectguard.metrics.languages import NOTEBOOK_SUFFIX, READ_AS, suffix_of
+from defectguard.metrics.owners import NO_FUNCTION as NO_FUNCTION
+from defectguard.metrics.owners import line_owners
 from defectguard.metrics.records import ANONYMOUS, Outline
 from defectguard.metrics.vocabulary import Vocabulary
 from defectguard.text import decode
@@ -16,7 +18,6 @@ from defectguard.text import decode
 if TYPE_CHECKING:
     from defectguard.metrics.reading import Reading
 
-NO_FUNCTION = -1
 _IGNORE = re.compile(r"defectguard: *ignore(?P<file>-file)?(?![\w-])", re.IGNORECASE)
 _LEADS_IN = ("@", "[", "#[", "template")  # decorators and the like, between a comment and its function
 
@@ -35,14 +36,7 @@ class SourceText:
 
     @cached_property
     def owners(self) -> list[int]:
-        """Each line's innermost function. A callback shares its first and last line with what holds it."""
-        owners = [NO_FUNCTION] * len(self.outline.line_tokens)
-        for index, function in enumerate(self.functions):  # outer functions come first
-            start, end = function.start_line - 1, function.end_line
-            if function.name == ANONYMOUS and owners[start] != NO_FUNCTION:
-                start, end = start + 1, max(end - 1, start + 1)
-            owners[start:end] = [index] * (end - start)
-        return owners
+        return line_owners(self.outline)
 
     def own_lines(self, function: int) -> list[int]:
         span = self.functions[function]

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from defectguard.metrics.records import ANONYMOUS, FunctionMetrics, Outline
+from defectguard.metrics.owners import NO_FUNCTION, line_owners
+from defectguard.metrics.records import FunctionMetrics, Outline
 from defectguard.repo.history.events import Events, Integers
 
 LONGEST_REGION = 10
@@ -72,12 +74,10 @@ def lay_out(files: Sequence[int], outlines: Sequence[Outline]) -> Layout:
     starts = offsets + np.array([function.start_line - 1 for function in functions], np.int64)
     ends = offsets + np.array([function.end_line for function in functions], np.int64)
 
-    scopes = np.repeat(-1 - np.arange(len(files)), lengths)
-    for index in np.argsort(starts - ends, kind="stable").tolist():  # outer functions first
-        start, end = starts[index], ends[index]
-        # A callback is read as part of the function that holds it.
-        if functions[index].name != ANONYMOUS or (scopes[start:end] < 0).all():
-            scopes[start:end] = index
+    owners = np.fromiter(chain.from_iterable(map(line_owners, outlines)), np.int64, len(tokens))
+    file_of_line = np.repeat(np.arange(len(files)), lengths)
+    first_functions = np.searchsorted(function_file, np.arange(len(files)))
+    scopes = np.where(owners == NO_FUNCTION, -1 - file_of_line, owners + first_functions[file_of_line])
     region_starts, region_ends = _cut(tokens, scopes)
     return Layout(
         files=np.array(files, np.int64),
