@@ -2,7 +2,7 @@
 
 import asyncio
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from uuid import uuid4
 
@@ -36,6 +36,10 @@ class Client:
     @property
     def refreshes_lenses(self) -> bool:
         return self._supports("workspace.code_lens.refresh_support")
+
+    @property
+    def hover_kinds(self) -> Sequence[str]:
+        return get_capability(self._server.client_capabilities, "text_document.hover.content_format") or ()
 
     def refresh_lenses(self) -> None:
         if self.refreshes_lenses:

@@ -11,7 +11,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from defectguard import __version__
-from defectguard.editor import views
+from defectguard.editor import hovers, views
 from defectguard.editor.analysis import Analysis, SettingsFor, home_of
 from defectguard.editor.buffers import Buffer
 from defectguard.editor.client import Client
@@ -123,7 +123,8 @@ class Session:
         placed = await asyncio.to_thread(place, scored.explained.file.functions, scored.lines, buffer.lines)
         if line and line not in placed:
             return None
-        return types.Hover(views.hover(placed.get(line), scored.explained), self._range(buffer, line))
+        content = hovers.hover(placed.get(line), scored.explained, self._client.hover_kinds)
+        return types.Hover(content, self._range(buffer, line))
 
     async def actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         uri, asked, only = params.text_document.uri, params.range, params.context.only

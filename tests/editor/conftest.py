@@ -15,7 +15,15 @@ PATIENCE = 60  # seconds; only a failing test waits this long
 class Editor:
     """pygls's client, talking to a real server over standard input and output."""
 
-    def __init__(self, folder, *flags, encoding="utf-16", refreshes=False, python=("-m", "defectguard")):
+    def __init__(
+        self,
+        folder,
+        *flags,
+        encoding="utf-16",
+        refreshes=False,
+        hovers=("markdown", "plaintext"),
+        python=("-m", "defectguard"),
+    ):
         self.folder = folder
         self.texts, self.versions, self.heard = {}, defaultdict(int), defaultdict(list)
         self._published = {}
@@ -38,6 +46,11 @@ class Editor:
         self.process = self.client._server
         capabilities = types.ClientCapabilities(
             general=types.GeneralClientCapabilities(position_encodings=[encoding]),
+            text_document=types.TextDocumentClientCapabilities(
+                hover=types.HoverClientCapabilities(
+                    content_format=hovers and list(map(types.MarkupKind, hovers))
+                )
+            ),
             window=types.WindowClientCapabilities(work_done_progress=True),
             workspace=types.WorkspaceClientCapabilities(
                 code_lens=types.CodeLensWorkspaceClientCapabilities(refresh_support=refreshes)

@@ -1,3 +1,4 @@
+import pytest
 from lsprotocol import types
 from markdown_it import MarkdownIt
 
@@ -55,6 +56,19 @@ def test_a_save_and_a_commit_refresh_the_scores_and_subjects_stay_text(busy_repo
         [item] = [block for block in blocks if block.content.startswith(commit)]
         assert {part.type for part in item.children} <= {"text", "code_inline"}
         assert "".join(part.content for part in item.children).endswith(subject)
+
+
+@pytest.mark.parametrize("asked", [["plaintext"], ["plaintext", "markdown"], None])
+def test_a_hover_is_plain_text_unless_the_editor_prefers_markdown(busy_repo, start, asked):
+    subject = "Fix a_b [c] || d"
+    busy_repo.edit(subject, NAME, "value > 1", "value >= 1")
+    editor = start(busy_repo.path, hovers=asked)
+    editor.open(NAME)
+    editor.lenses(NAME)
+    shown = editor.hover(NAME, 0).contents
+    assert shown.kind == types.MarkupKind.PlainText
+    assert shown.value.startswith("task8_0: ") and subject in shown.value
+    assert not set("*`\\") & set(shown.value)
 
 
 def test_a_shallow_clone_says_so_in_the_log(busy_repo, tmp_path, start):
