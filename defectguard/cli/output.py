@@ -5,13 +5,15 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
 from defectguard.cli.streams import save, show, tell
 from defectguard.errors import DefectGuardError
+from defectguard.report.document import Document
+from defectguard.report.layouts import lay_out, sheet
 
 FORMATS = ("table", "json", "markdown")
 CHECK_FORMATS = (*FORMATS, "github", "sarif", "gitlab")
@@ -58,13 +60,19 @@ class Output:
         """`about` has the paths that were judged, which a page names in its heading."""
         for notice in result.notices:
             tell(f"note: {notice}")
+        self.send(self._render(result, about))
+
+    def _render(self, result: Result, about: Sequence[Path]) -> str:
         if self.format == "table":
-            text = _table(result, for_stdout=self.file is None)
-        elif self.format == "html":
-            text = _page(result, about)
-        else:
-            text = import_module(f"defectguard.report.formats.as_{self.format}").render(result)
-        self.send(text)
+            return _table(lay_out(result), for_stdout=self.file is None)
+        if self.format == "html":
+            return _page(result, about)
+        render: Callable[..., str] = import_module(f"defectguard.report.formats.{self.format}").render
+        if self.format == "markdown":
+            return render(lay_out(result))
+        if self.format == "csv":
+            return render(*sheet(result))
+        return render(result)
 
     def send(self, text: str) -> None:
         if self.file:
@@ -96,23 +104,24 @@ def _check_page(file: Path | None) -> None:
 
 def _page(result: object, about: Sequence[Path]) -> str:
     from defectguard.api.project import find_root
-    from defectguard.report.formats import as_html
+    from defectguard.report.formats import html
 
     above = find_root(about).parent
     names = dict.fromkeys(path.resolve().relative_to(above).as_posix() for path in about)
-    return as_html.render(result, textwrap.shorten(", ".join(names), LONGEST_SUBJECT, placeholder=" ..."))
+    return html.render(result, textwrap.shorten(", ".join(names), LONGEST_SUBJECT, placeholder=" ..."))
 
 
-def _table(result: object, *, for_stdout: bool) -> str:
+def _table(document: Document, *, for_stdout: bool) -> str:
     from rich.console import Console
+    from rich.theme import Theme
 
-    from defectguard.report.formats import as_table
+    from defectguard.report.formats import terminal
 
     stdout = sys.stdout if for_stdout else None
     at_terminal = bool(stdout and stdout.isatty())
     width = shutil.get_terminal_size().columns if at_terminal else PIPED_WIDTH
-    console = Console(file=stdout or io.StringIO(), theme=as_table.THEME)
-    text = as_table.render(result, width, unicode=console.encoding.startswith("utf"))
+    console = Console(file=stdout or io.StringIO(), theme=Theme(terminal.STYLES))
+    text = terminal.render(document, width, unicode=console.encoding.startswith("utf"))
     if not for_stdout or os.environ.get("NO_COLOR") or console.legacy_windows or not console.is_terminal:
         return text.plain + "\n"
     with console.capture() as capture:

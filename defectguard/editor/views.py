@@ -7,8 +7,8 @@ from defectguard.api.change_results import Finding
 from defectguard.api.results import FunctionRisk
 from defectguard.editor.buffers import Buffer
 from defectguard.editor.silencing import WORDS, Insertion
-from defectguard.report.change_phrases import finding_label
 from defectguard.report.escaping import printable
+from defectguard.report.layouts.check import finding_label
 from defectguard.report.notes import CHANGE_RULES
 from defectguard.risk.wording import times
 

@@ -22,7 +22,8 @@ from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Repository, find_repository
 from defectguard.report import phrases
 from defectguard.report.escaping import markdown_text
-from defectguard.report.formats import as_github, as_json, as_markdown, as_sarif
+from defectguard.report.formats import github, json, markdown, sarif
+from defectguard.report.layouts import lay_out
 from defectguard.risk.wording import counted
 
 FILES_IN_A_SCAN = 15
@@ -45,7 +46,7 @@ def run(settings_for: Callable[[Inputs], Settings], log: Log) -> bool:
         report = _publish(job, result, shown, log)
         log.say(f"{counted(len(result.findings), 'finding')} in {counted(result.files, 'changed file')}.")
         _comment(job, report, shown, log)
-    log.write(as_github.render(shown, warnings_spent=len(log.warnings)))
+    log.write(github.render(shown, warnings_spent=len(log.warnings)))
     level = job.inputs.fail_on
     if level and trips_gate(result, level):
         log.fail(f"This change adds risk at or above the level {level}. The job summary says where.")
@@ -104,14 +105,14 @@ def _publish(job: Job, result: CheckResult | ScanResult, shown: CheckResult | Sc
     for line in (*result.notices, phrases.history(result.history)):
         log.say(line)
     warnings = "".join(f"> **Warning:** {markdown_text(warning)}\n\n" for warning in log.warnings)
-    markdown = warnings + as_markdown.render(shown)
-    outputs.write_summary(job.summary_file, markdown)
+    report = warnings + markdown.render(lay_out(shown))
+    outputs.write_summary(job.summary_file, report)
     folder = outputs.new_report_folder(job.temporary_folder)
     reports = {
-        "json-file": (folder / "defectguard.json", as_json.render(shown)),
-        "markdown-file": (folder / "defectguard.md", markdown),
+        "json-file": (folder / "defectguard.json", json.render(shown)),
+        "markdown-file": (folder / "defectguard.md", report),
         # Code scanning files an upload under the commit that is checked out, so it gets that one's lines.
-        "sarif-file": (job.inputs.sarif_file or folder / "defectguard.sarif", as_sarif.render(result)),
+        "sarif-file": (job.inputs.sarif_file or folder / "defectguard.sarif", sarif.render(result)),
     }
     values: dict[str, object] = {"findings": 0}
     if isinstance(result, CheckResult):
@@ -122,7 +123,7 @@ def _publish(job: Job, result: CheckResult | ScanResult, shown: CheckResult | Sc
         outputs.write(file, text)
         values[name] = file.absolute()
     outputs.write_outputs(job.output_file, values)
-    return markdown
+    return report
 
 
 def _comment(job: Job, report: str, result: CheckResult, log: Log) -> None:

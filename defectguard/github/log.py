@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from defectguard.report.escaping import printable
-from defectguard.report.formats.as_github import command
+from defectguard.report.formats.github import command
 
 
 @dataclass

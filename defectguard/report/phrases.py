@@ -1,4 +1,4 @@
-"""The sentences and figures that the terminal and Markdown reports share."""
+"""The sentences and figures that several reports share."""
 
 from collections import Counter
 
@@ -14,8 +14,6 @@ from defectguard.api.results import (
 from defectguard.risk.wording import counted, tallied, times
 from defectguard.study.backtest.results import BacktestResult, Calibration, Estimate, MeasureName
 
-MOST_LISTED = 5  # functions and companions in an explanation
-MOST_FIXES = 10
 MEASURES: dict[MeasureName, str] = {
     "auc": "AUC",
     "top10": "Top 10 fixed",
@@ -34,6 +32,10 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 - 1e-9 else f"{share:.0%}"
 
 
+def whole_percent(percentile: float | None) -> str:
+    return "-" if percentile is None else f"{int(percentile)}%"
+
+
 def history(used: HistoryUsed) -> str:
     return f"History: {used.summary}." if used.commits else f"{used.summary[:1].upper()}{used.summary[1:]}."
 
@@ -42,7 +44,11 @@ def scan_title(result: ScanResult) -> str:
     shown, files = len(result.files), result.totals.files
     if shown == files:
         return f"{counted(files, 'file')}, riskiest first" if files > 1 else counted(files, "file")
-    return f"The {f'{shown:,} ' if shown > 1 else ''}riskiest of {files:,} files"
+    return f"{the_riskiest(shown)} of {files:,} files"
+
+
+def the_riskiest(shown: int) -> str:
+    return f"The {shown:,} riskiest" if shown > 1 else "The riskiest"
 
 
 def scan_summary(result: ScanResult) -> list[str]:
@@ -73,12 +79,10 @@ def fine_percent(share: float) -> str:
 
 
 def function_facts(function: FunctionRisk) -> str:
-    fixes = function.history.fixes if function.history else 0
-    return f"complexity {function.cyclomatic}" + f", fixed {times(fixes)}" * bool(fixes)
-
-
-def region_place(region: Region) -> str:
-    return f"{region.path}:{region.start_line}-{region.end_line}"
+    facts = f"complexity {function.cyclomatic}"
+    if function.history and function.history.fixes:
+        facts += f", fixed {times(function.history.fixes)}"
+    return facts
 
 
 def region_prefix(region: Region) -> str:
@@ -96,26 +100,12 @@ def standing(result: Explanation) -> str:
     return text
 
 
-def maintainability(index: float) -> str:
-    return f"Maintainability index (radon): {index:.0f} of 100; higher is better."
-
-
-def contributions(result: Explanation) -> list[tuple[float, str, str]]:
-    """Rows of log-odds, signal and evidence, which add up to the file's risk."""
-    parts = [(part.log_odds, part.signal, part.evidence) for part in result.contributions]
-    return [(result.baseline_log_odds, "baseline", "where every file starts"), *parts]
-
-
 def heading_of_part(title: str, shown: int, total: int) -> str:
     return title if total <= shown else f"{title} ({shown} of {total:,})"
 
 
 def has_chances(files: list[FileRisk]) -> bool:
     return any(file.fix_probability is not None for file in files)
-
-
-def chance(file: FileRisk) -> str:
-    return "" if file.fix_probability is None else percent(file.fix_probability)
 
 
 def backtest_title(result: BacktestResult) -> str:

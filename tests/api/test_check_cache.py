@@ -8,7 +8,7 @@ from defectguard.api.check import check
 from defectguard.api.commits import rank_commits
 from defectguard.api.settings import Settings
 from defectguard.repo.history import pages as past
-from defectguard.report.formats.as_json import render
+from defectguard.report.formats.json import render
 
 
 @pytest.mark.parametrize(("seed", "most_commits"), [(0, 10_000), (1, 12)])

@@ -21,7 +21,7 @@ def test_check_advises_and_fails_only_when_asked(cli, risky):
     ]
     assert cli.run("check", "--fail-on", "high").stderr == ""
     failed = cli.run("check", "--fail-on", "medium", "-f", "markdown", status=1)
-    assert "| medium | `app/new.py:1` | `fresh` is new and complex: complexity 15;" in failed.stdout
+    assert "| medium | `app/new.py:1` `fresh` is new and complex | complexity 15;" in failed.stdout
     assert "defectguard: ignore" in failed.stderr
     assert "must be one of low, medium, high" in cli.run("check", "--fail-on", "grave", status=2).stderr
 

@@ -112,7 +112,7 @@ def test_backtest_ends_with_its_verdict(cli, busy_repo):
     assert report["verdict"].startswith("Too few fixes to tell")
     assert " ".join(cli.run("backtest").stdout.split()).endswith(report["verdict"])
     recent = cli.run("backtest", "--at", "HEAD~10", "-f", "markdown")
-    assert "**Verdict:**" in recent.stdout
+    assert "### Verdict" in recent.stdout
     assert "Only 60 of 365 days" in recent.stderr
     assert busy_repo.git("status", "--porcelain") == ""
 

@@ -9,7 +9,11 @@ from rich.cells import cell_len
 
 from defectguard.api import results as r
 from defectguard.report import phrases
-from defectguard.report.formats import as_csv, as_json, as_markdown, as_table
+from defectguard.report.document import Column, Span, Table
+from defectguard.report.formats import markdown, terminal
+from defectguard.report.formats.csv import render as as_csv
+from defectguard.report.formats.json import render as as_json
+from defectguard.report.layouts import lay_out, sheet
 from defectguard.study.backtest import results as b
 
 HISTORY = r.HistoryUsed("complete", "90 commits (30 fixes), 2020-01-01 to 2021-01-01", "a" * 40, 90, 30)
@@ -51,11 +55,15 @@ def backtest(path, text):
     )
 
 
+def as_table(result, **options):
+    return terminal.render(lay_out(result), **options)
+
+
 every_result = pytest.mark.parametrize("make", [scan, review, explanation, backtest])
 
 
 def test_scan_table():
-    assert as_table.render(scan()).plain.splitlines()[:-1] == [
+    assert as_table(scan()).plain.splitlines()[:-1] == [
         "The riskiest of 40 files",
         "",
         "#  Level   Risk           Fix*  File",
@@ -72,15 +80,15 @@ def test_scan_table():
 
 @every_result
 def test_tables_fit_80_columns_and_can_be_ascii(make):
-    wide = as_table.render(make("src/解析.py", "修正 された " * 30)).plain
+    wide = as_table(make("src/解析.py", "修正 された " * 30)).plain
     assert max(map(cell_len, wide.splitlines())) <= 80
-    assert as_table.render(make("a.py", "fixed"), unicode=False).plain.isascii()
+    assert as_table(make("a.py", "fixed"), unicode=False).plain.isascii()
 
 
 @every_result
 def test_a_long_path_stays_whole(make):
     path = "my project/" * 12 + "main.py"
-    table = as_table.render(make(path, "fixed"), width=40).plain
+    table = as_table(make(path, "fixed"), width=40).plain
     assert table.count(path) == table.count("main.py") > 0
 
 
@@ -88,8 +96,8 @@ def test_a_long_path_stays_whole(make):
 @pytest.mark.parametrize("text", AWKWARD)
 def test_users_text_stays_text(make, text):
     result = make(text, f"word {text} " * 20)
-    outputs = [as_table.render(result).plain, as_markdown.render(result), as_json.render(result)]
-    for output in [*outputs, as_csv.render(scan(text, text))]:
+    outputs = [as_table(result).plain, markdown.render(lay_out(result)), as_json(result)]
+    for output in [*outputs, as_csv(*sheet(scan(text, text)))]:
         assert "##[" not in output
         assert all(line.isprintable() and not line.lstrip().startswith("::") for line in output.split("\n"))
     assert "<img" not in MarkdownIt().enable("table").render(outputs[1])
@@ -99,13 +107,13 @@ def test_users_text_stays_text(make, text):
 @pytest.mark.parametrize("text", [*AWKWARD, "日本😀", "\\##["])
 def test_json_is_ascii_and_loses_nothing(make, text):
     result = make(text, text)
-    output = as_json.render(result)
+    output = as_json(result)
     assert output.isascii()
     assert json.loads(output) == {"schema_version": 1, **msgspec.to_builtins(result)}
 
 
 def test_csv_has_metrics_and_history_but_no_formula():
-    (row,) = csv.DictReader(io.StringIO(as_csv.render(scan('=a,"b".py'))))
+    (row,) = csv.DictReader(io.StringIO(as_csv(*sheet(scan('=a,"b".py')))))
     assert row["path"] == '\'=a,"b".py'
     assert (row["risk"], row["lines"], row["history_fixes"]) == ("0.875", "300", "4")
     assert row["reasons"] == "fixed 4 times; changed often"
@@ -116,3 +124,13 @@ def test_csv_has_metrics_and_history_but_no_formula():
 )
 def test_rounding_makes_no_certainties(share, text):
     assert phrases.percent(share) == text
+
+
+@pytest.mark.parametrize("style", ["place", ""])
+def test_a_link_stays_one_link_in_one_cell(style):
+    link = Span("app/[id] (a|b).ts:3", style, "https://example.com/app/%5Bid] (a|b).ts#L3")
+    text = markdown.render([Table([Column("Where"), Column("What")], [[link, "end"]])])
+    html = MarkdownIt().enable("table").render(text)
+    assert '<td><a href="https://example.com/app/%5Bid%5D%20%28a%7Cb%29.ts#L3">' in html
+    assert "app/[id] (a|b).ts:3<" in html
+    assert "</a></td>\n<td>end</td>" in html

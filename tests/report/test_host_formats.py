@@ -7,7 +7,7 @@ import pytest
 
 from defectguard.api import results as r
 from defectguard.api.change_results import CheckResult, Finding
-from defectguard.report.formats import as_github, as_gitlab, as_sarif
+from defectguard.report.formats import github, gitlab, sarif
 
 SARIF_SCHEMA = Path(__file__).parents[3] / "shared/data/sarif-2.1.0.schema.json"
 HISTORY = r.HistoryUsed("off", "history turned off")
@@ -32,14 +32,14 @@ def scan(*files):
 
 
 def sarif_results(result):
-    return json.loads(as_sarif.render(result))["runs"][0]["results"]
+    return json.loads(sarif.render(result))["runs"][0]["results"]
 
 
 MIXED = check(finding(), finding(kind="worsened", level="medium"), finding(kind="fix-prone"))
 
 
 def test_annotations_of_a_check():
-    assert as_github.render(MIXED).splitlines() == [
+    assert github.render(MIXED).splitlines() == [
         "::warning file=src/a.py,line=7,title=defectguard%3A Risky function added::parse is new.",
         "::notice file=src/a.py,line=7,title=defectguard%3A Risky function made worse::parse is new.",
         "::notice file=src/a.py,line=7,title=defectguard%3A Often-fixed function edited::parse is new.",
@@ -48,7 +48,7 @@ def test_annotations_of_a_check():
 
 def test_a_scan_notes_risky_files_at_their_riskiest_function():
     result = scan(file(), file("b.py", "medium", (), ()), file("c.py", "low"))
-    assert as_github.render(result).splitlines() == [
+    assert github.render(result).splitlines() == [
         "::warning file=src/a.py,line=12,title=defectguard%3A Risky file::This file is at high risk of bugs "
         "(0.88): fixed 4 times; long. Start with parse, its riskiest function (complexity 17).",
         "::notice file=b.py,line=1,title=defectguard%3A Risky file::"
@@ -57,7 +57,7 @@ def test_a_scan_notes_risky_files_at_their_riskiest_function():
 
 
 def test_annotations_escape_what_the_runner_splits_on():
-    line = as_github.render(check(finding("a,b:c%0A\r\n.py", message="100% a::b, c")))
+    line = github.render(check(finding("a,b:c%0A\r\n.py", message="100% a::b, c")))
     assert line.startswith("::warning file=a%2Cb%3Ac%250A%0D%0A.py,line=7,")
     assert line.endswith("::100%25 a::b, c\n")
 
@@ -65,7 +65,7 @@ def test_annotations_escape_what_the_runner_splits_on():
 @pytest.mark.parametrize(("spent", "warnings"), [(0, 10), (2, 8)])
 def test_the_riskiest_get_the_annotations_and_the_rest_are_listed(spent, warnings):
     findings = [finding(line=line, level="high" if line <= 12 else "medium") for line in range(1, 24)]
-    lines = as_github.render(check(*findings), warnings_spent=spent).splitlines()
+    lines = github.render(check(*findings), warnings_spent=spent).splitlines()
     annotated = [int(line.split(",line=")[1].split(",")[0]) for line in lines if line.startswith("::")]
     assert annotated == [*range(1, warnings + 1), *range(13, 23)]
     assert lines[len(annotated)].startswith(f"{23 - len(annotated)} more")
@@ -75,7 +75,7 @@ def test_the_riskiest_get_the_annotations_and_the_rest_are_listed(spent, warning
 @pytest.mark.parametrize("text", AWKWARD)
 def test_users_text_stays_text(text):
     for result in (check(*[finding(text, message=text)] * 11), scan(*[file(text, reasons=[text])] * 11)):
-        outputs = [format.render(result) for format in (as_github, as_sarif, as_gitlab)]
+        outputs = [format.render(result) for format in (github, sarif, gitlab)]
         assert not any("##[" in output for output in outputs)
         lines = "".join(outputs).split("\n")
         assert all(line.isprintable() for line in lines)
@@ -88,20 +88,20 @@ def test_users_text_stays_text(text):
 
 
 def test_no_findings_make_valid_empty_reports():
-    assert (as_github.render(check()), as_gitlab.render(check()), sarif_results(check())) == ("", "[]\n", [])
+    assert (github.render(check()), gitlab.render(check()), sarif_results(check())) == ("", "[]\n", [])
 
 
 @pytest.mark.skipif(not SARIF_SCHEMA.exists(), reason="the SARIF schema is not in ../shared")
 @pytest.mark.parametrize("result", [MIXED, check(), scan(*map(file, AWKWARD))])
 def test_sarif_fits_its_schema(result):
-    jsonschema.validate(json.loads(as_sarif.render(result)), json.loads(SARIF_SCHEMA.read_bytes()))
+    jsonschema.validate(json.loads(sarif.render(result)), json.loads(SARIF_SCHEMA.read_bytes()))
 
 
 @pytest.mark.parametrize(
     ("result", "levels"), [(MIXED, ["warning", "note", "note"]), (scan(file()), ["warning"])]
 )
 def test_sarif_has_what_github_adds_to_the_schema(result, levels):
-    text = as_sarif.render(result)
+    text = sarif.render(result)
     (run,) = json.loads(text)["runs"]
     rules = run["tool"]["driver"]["rules"]
     for rule in rules:
@@ -130,7 +130,7 @@ def test_a_sarif_message_has_no_link_or_placeholder(message, text):
 
 
 def test_code_quality_report():
-    issues = json.loads(as_gitlab.render(MIXED))
+    issues = json.loads(gitlab.render(MIXED))
     assert [issue["severity"] for issue in issues] == ["major", "minor", "info"]
     assert issues[0] | {"fingerprint": ""} == {
         "description": "parse is new.",
@@ -143,7 +143,7 @@ def test_code_quality_report():
 
 def test_fingerprints_tell_namesakes_apart_and_outlast_moves():
     def fingerprints(*findings):
-        return [issue["fingerprint"] for issue in json.loads(as_gitlab.render(check(*findings)))]
+        return [issue["fingerprint"] for issue in json.loads(gitlab.render(check(*findings)))]
 
     first, second = fingerprints(finding(line=7), finding(line=90))
     assert first != second

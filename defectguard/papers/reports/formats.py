@@ -7,13 +7,9 @@ from msgspec.structs import astuple
 
 from defectguard.papers.reports.sections import details, protocol_sentences, summary
 from defectguard.papers.results import MEASURES, BenchmarkResult
+from defectguard.report.document import Gap, Heading, Paragraph
 from defectguard.report.escaping import markdown_text
-from defectguard.report.formats import as_json
-from defectguard.report.formats.as_csv import csv_table
-from defectguard.report.formats.as_markdown import markdown_table
-from defectguard.report.page import Page
-
-WIDTH = 80
+from defectguard.report.formats import csv, json, markdown, terminal
 
 
 def render(result: BenchmarkResult, format: str, *, pairs: bool = True) -> str:
@@ -21,34 +17,23 @@ def render(result: BenchmarkResult, format: str, *, pairs: bool = True) -> str:
         return as_text(result, pairs)
     if format == "markdown":
         return as_markdown(result, pairs)
-    return pairs_csv(result) if format == "csv" else as_json.render(result)
+    return pairs_csv(result) if format == "csv" else json.render(result)
 
 
 def as_text(result: BenchmarkResult, pairs: bool = True) -> str:
     """The means come last, where they stay on the screen."""
-    page = Page(WIDTH)
-    for section in [*(details(result) if pairs else []), *summary(result)]:
-        page.heading(section.title)
-        align = "".join(">" if name.startswith(">") else "<" for name in section.columns)
-        titles = [name.removeprefix(">") for name in section.columns]
-        page.columns([[*row, ""] for row in section.rows], align, [*titles, ""])
-        if section.note:
-            page.prose(section.note, label=["  "])
-    page.line()
-    page.prose(protocol_sentences(result))
-    return page.text().plain + "\n"
+    document = [*(details(result) if pairs else []), *summary(result)]
+    return terminal.render([*document, Gap(), Paragraph(protocol_sentences(result))]).plain + "\n"
 
 
 def as_markdown(result: BenchmarkResult, pairs: bool = True, figures: Sequence[str] = ()) -> str:
     """`figures` are paths, relative to the report."""
-    blocks = ["# Benchmark", markdown_text(protocol_sentences(result))]
-    for section in [*summary(result), *(details(result) if pairs else [])]:
-        rows = [[markdown_text(cell) for cell in row] for row in section.rows]
-        blocks += [f"## {markdown_text(section.title)}", markdown_table(section.columns, rows)]
-        blocks += [markdown_text(section.note)] if section.note else []
+    document = [Heading("Benchmark"), Paragraph(protocol_sentences(result)), *summary(result)]
+    if pairs:
+        document += details(result)
     if figures:
-        blocks += ["## Figures", *(_figure(path) for path in figures)]
-    return "\n\n".join(blocks) + "\n"
+        document.append(Heading("Figures"))
+    return markdown.render(document, title_level=1) + "".join(f"\n{_figure(path)}\n" for path in figures)
 
 
 def _figure(path: str) -> str:
@@ -57,7 +42,7 @@ def _figure(path: str) -> str:
 
 def pairs_csv(result: BenchmarkResult) -> str:
     spread = list(MEASURES) if result.protocol.repeats > 1 else []
-    return csv_table(
+    return csv.render(
         ["dataset", "source", "target", "method", *MEASURES, "seconds", *(f"{n}_deviation" for n in spread)],
         (
             [
@@ -81,4 +66,4 @@ def summary_csv(result: BenchmarkResult) -> str:
                 row += astuple(test.records[mean.method]) if mean.method in test.records else []
             rows.append(row)
     header = ["dataset", "method", "measure", "mean", "seconds", "rank", "friedman", "p_value"]
-    return csv_table([*header, "critical_difference", "first_wins", "ties", "first_losses"], rows)
+    return csv.render([*header, "critical_difference", "first_wins", "ties", "first_losses"], rows)

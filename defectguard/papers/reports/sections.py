@@ -1,20 +1,10 @@
 """What the benchmark's report says, whether it ends up as text or as Markdown."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from defectguard.papers.results import MEASURES, BenchmarkResult, Comparison, Measures
+from defectguard.report.document import Column, Document, Heading, Paragraph, Table
 from defectguard.risk.wording import counted
 
-
-class Section(NamedTuple):
-    title: str
-    columns: list[str]  # a name that starts with > is that of a right-aligned column
-    rows: list[list[str]]
-    note: str = ""
-
-
-_MEASURE_COLUMNS = [f">{name}" for name in MEASURES.values()]
+_MEASURE_COLUMNS = [Column(name, ">") for name in MEASURES.values()]
 
 
 def scope_name(dataset: str | None) -> str:
@@ -41,24 +31,24 @@ def protocol_sentences(result: BenchmarkResult) -> str:
     )
 
 
-def summary(result: BenchmarkResult) -> Iterator[Section]:
-    yield Section(
+def summary(result: BenchmarkResult) -> Document:
+    yield from _section(
         "Projects",
-        ["Data set", "Project", ">Rows", ">Defective", ">Metrics"],
+        [Column("Data set"), Column("Project"), *(Column(n, ">") for n in ("Rows", "Defective", "Metrics"))],
         [[p.dataset, p.name, f"{p.rows:,}", f"{p.defective:,}", str(p.columns)] for p in result.projects],
     )
     for scope in dict.fromkeys(mean.dataset for mean in result.means):
         if comparisons := [each for each in result.comparisons if each.dataset == scope]:
-            yield _records(comparisons, result.protocol.methods[0])
-            yield _ranks(comparisons)
-        yield _means(result, scope)
+            yield from _records(comparisons, result.protocol.methods[0])
+            yield from _ranks(comparisons)
+        yield from _means(result, scope)
 
 
-def details(result: BenchmarkResult) -> Iterator[Section]:
+def details(result: BenchmarkResult) -> Document:
     for dataset in result.protocol.datasets:
-        yield Section(
+        yield from _section(
             f"Pairs of {dataset}",
-            ["Pair", "Method", *_MEASURE_COLUMNS],
+            [Column("Pair"), Column("Method"), *_MEASURE_COLUMNS],
             [
                 [pair_name(row.source, row.target), row.method, *_figures(row)]
                 for row in result.results
@@ -66,30 +56,34 @@ def details(result: BenchmarkResult) -> Iterator[Section]:
             ],
         )
         if sweeps := [sweep for sweep in result.sweeps if sweep.dataset == dataset]:
-            yield Section(
+            yield from _section(
                 f"DSL's settings on {dataset}",
-                ["Setting", "Value", *_MEASURE_COLUMNS],
+                [Column("Setting"), Column("Value"), *_MEASURE_COLUMNS],
                 [[sweep.setting, str(sweep.value), *_figures(sweep)] for sweep in sweeps],
             )
+
+
+def _section(title: str, columns: list[Column], rows: list[list[str]]) -> Document:
+    return [Heading(title), Table(columns, rows, indented=True)]
 
 
 def _figures(row: Measures) -> list[str]:
     return [f"{row.of(name):.3f}" for name in MEASURES]
 
 
-def _means(result: BenchmarkResult, scope: str | None) -> Section:
+def _means(result: BenchmarkResult, scope: str | None) -> Document:
     means = sorted((mean for mean in result.means if mean.dataset == scope), key=lambda mean: -mean.auc)
-    return Section(
+    return _section(
         f"Means on {scope_name(scope)}, best AUC first",
-        ["Method", *_MEASURE_COLUMNS, ">CPU seconds"],
+        [Column("Method"), *_MEASURE_COLUMNS, Column("CPU seconds", ">")],
         [[mean.method, *_figures(mean), f"{mean.seconds:.2f}"] for mean in means],
     )
 
 
-def _records(comparisons: list[Comparison], first: str) -> Section:
-    return Section(
+def _records(comparisons: list[Comparison], first: str) -> Document:
+    return _section(
         f"Wins/ties/losses of {first} on {scope_name(comparisons[0].dataset)}",
-        ["Against", *_MEASURE_COLUMNS],
+        [Column("Against"), *_MEASURE_COLUMNS],
         [
             [rival, *(f"{r.wins}/{r.ties}/{r.losses}" for r in (each.records[rival] for each in comparisons))]
             for rival in comparisons[0].records
@@ -97,7 +91,7 @@ def _records(comparisons: list[Comparison], first: str) -> Section:
     )
 
 
-def _ranks(comparisons: list[Comparison]) -> Section:
+def _ranks(comparisons: list[Comparison]) -> Document:
     lead = comparisons[0]
     first = next(iter(lead.ranks))
 
@@ -108,10 +102,11 @@ def _ranks(comparisons: list[Comparison]) -> Section:
     rows = [[method, *(rank(method, each) for each in comparisons)] for method in lead.ranks]
     rows.append(["Friedman chi-square", *(f"{each.friedman:.1f}" for each in comparisons)])
     rows.append(["Friedman p", *(f"{each.p_value:.2g}" for each in comparisons)])
-    return Section(
-        f"Mean ranks on {scope_name(lead.dataset)}",
-        ["Method", *_MEASURE_COLUMNS],
-        rows,
+    yield from _section(
+        f"Mean ranks on {scope_name(lead.dataset)}", [Column("Method"), *_MEASURE_COLUMNS], rows
+    )
+    yield Paragraph(
         f"Nemenyi's critical difference for {lead.pairs} pairs is {lead.critical_difference:.2f}. "
         f"A star marks a method that differs from {first} by both tests, at the 5% level.",
+        indented=True,
     )

@@ -1,0 +1,55 @@
+"""A document as GitHub-flavoured Markdown."""
+
+from urllib.parse import quote
+
+from defectguard.report.document import (
+    CODE_STYLES,
+    Bar,
+    Document,
+    Heading,
+    Paragraph,
+    Piece,
+    Table,
+    Words,
+    pieces,
+)
+from defectguard.report.escaping import markdown_code, markdown_text
+
+_RULES = {"<": "---", ">": "--:"}
+
+
+def render(document: Document, title_level: int = 2) -> str:
+    blocks = []
+    level = title_level
+    for block in document:
+        if isinstance(block, Heading):
+            blocks.append(f"{'#' * level} {_inline(block.words)}")
+            level = title_level + 1
+        elif isinstance(block, Table):
+            blocks.append(_table(block))
+        elif isinstance(block, Paragraph) and block.only != "terminal":
+            blocks.append(_inline(block.words))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(table: Table) -> str:
+    titles = [column.title for column in table.columns] + [detail.title for detail in table.details]
+    rule = [_RULES[column.align] for column in table.columns] + [_RULES["<"]] * len(table.details)
+    lines = [map(_inline, titles), rule, *(map(_inline, row) for row in table.rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _inline(words: Words) -> str:
+    return "".join(map(_piece, pieces(words)))
+
+
+def _piece(piece: Piece) -> str:
+    if isinstance(piece, str):
+        return markdown_text(piece)
+    if isinstance(piece, Bar) or not piece.text:
+        return ""
+    text = markdown_code(piece.text) if piece.style in CODE_STYLES else markdown_text(piece.text)
+    if piece.link is None:
+        return text
+    # What could end the link or the table's cell is encoded; what is encoded already stays.
+    return f"[{text}]({quote(piece.link, safe='%/:?#=&@+,', errors='surrogateescape')})"
