@@ -11,9 +11,10 @@ from defectguard.api.measured_tree import outline_of
 from defectguard.api.progress import Progress, stage
 from defectguard.api.project import Project
 from defectguard.api.scored_changes import ChangeScorer
-from defectguard.api.selection import Selector, path_matcher
+from defectguard.api.selection import Selector
 from defectguard.cache.store import Store
 from defectguard.metrics.records import Outline
+from defectguard.patterns import path_matcher
 from defectguard.repo.changes.committed import LARGEST_PATCH_BYTES
 from defectguard.repo.changes.footprints import written_lines
 from defectguard.repo.changes.patches import Commit, Edit
@@ -163,8 +164,8 @@ def _source_text(path: str, blob: str, content: bytes | None, forced: bool, stor
 
 def _ignore_rule(patterns: Sequence[str]) -> Callable[[Function], bool]:
     parts = [pattern.partition("::") for pattern in patterns]
-    whole_file = path_matcher([path for path, _, name in parts if not name])
-    named = [(path_matcher([path]), name) for path, _, name in parts if name]
+    whole_file = path_matcher("ignore", [path for path, _, name in parts if not name])
+    named = [(path_matcher("ignore", [path]), name) for path, _, name in parts if name]
 
     def is_ignored(function: Function) -> bool:
         full = function.text.name(function.index)

@@ -1,8 +1,9 @@
 """Which source files are scanned, and why the others are not."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 
 from defectguard.api.settings import Settings
+from defectguard.patterns import path_matcher
 from defectguard.repo.conventions import left_out_as
 
 LEFT_OUT_BY_DEFAULT = ("test", "example", "vendored", "generated", "minified", "benchmark", "documentation")
@@ -10,8 +11,8 @@ LEFT_OUT_BY_DEFAULT = ("test", "example", "vendored", "generated", "minified", "
 
 class Selector:
     def __init__(self, settings: Settings) -> None:
-        self.is_included = path_matcher(settings.include)
-        self._is_excluded = path_matcher(settings.exclude)
+        self.is_included = path_matcher("include", settings.include)
+        self._is_excluded = path_matcher("exclude", settings.exclude)
         self._includes_any = bool(settings.include)
 
     def left_out_as(self, path: str, marks: Mapping[str, bool]) -> str | None:
@@ -30,13 +31,3 @@ class Selector:
         """Outside git nothing is ignored, and folders such as node_modules are too big to list."""
         is_vendored = left_out_as(f"{folder}/module.c") == "vendored"
         return "vendored" if is_vendored and not self._includes_any else None
-
-
-def path_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    if not patterns:
-        return lambda _: False
-    from pathspec import GitIgnoreSpec  # slow to import, and most projects set no pattern
-
-    # git would match nothing with "./src", which is how shells complete a path.
-    rooted = (pattern[1:] if pattern.startswith("./") else pattern for pattern in patterns)
-    return GitIgnoreSpec.from_lines(rooted).match_file

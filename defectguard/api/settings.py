@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 import msgspec
 
 from defectguard.errors import DefectGuardError
+from defectguard.patterns import TimedPattern
 from defectguard.text import decode
 
 Method = Literal["coral", "ccpdp", "dsl"]
@@ -128,12 +129,12 @@ def _from_table(table: object, folder: Path) -> Settings:
 
 def _check_expression(key: str, pattern: str) -> None:
     try:
-        expression = re.compile(pattern, re.IGNORECASE)
+        re.compile(pattern, re.IGNORECASE)
     except (re.error, OverflowError, RecursionError) as error:
         raise DefectGuardError(f"{key}: {pattern!r} is not a regular expression: {error}") from error
     if "\b" in pattern:
         raise DefectGuardError(f"{key}: {pattern!r} holds a backspace; put \\b in single quotes")
-    if expression.search(""):
+    if TimedPattern(key, pattern, re.IGNORECASE).search(""):
         raise DefectGuardError(f"{key}: {pattern!r} matches empty text; it must ask for some word")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from defectguard.patterns import TimedPattern
 from defectguard.repo.changes.patches import Commit
 from defectguard.repo.changes.uncommitted import UNCOMMITTED
 from defectguard.repo.trees import Tree
@@ -17,10 +18,9 @@ class FixRule:
 
     def __init__(self, fix_patterns: Sequence[str] = (), not_fix_patterns: Sequence[str] = ()) -> None:
         self.key = repr((tuple(fix_patterns), tuple(not_fix_patterns)))  # for caches of its verdicts
-        self._fix, self._not_fix = (
-            [re.compile(pattern, re.IGNORECASE | re.MULTILINE) for pattern in patterns]
-            for patterns in (fix_patterns, not_fix_patterns)
-        )
+        flags = re.IGNORECASE | re.MULTILINE
+        self._fix = [TimedPattern("fix-patterns", pattern, flags) for pattern in fix_patterns]
+        self._not_fix = [TimedPattern("not-fix-patterns", pattern, flags) for pattern in not_fix_patterns]
 
     def evidence(self, commit: Commit) -> str | None:
         if commit.is_merge or commit.housekeeping or not commit.changes or commit.product_files > WIDEST_FIX:
