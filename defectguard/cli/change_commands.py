@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from defectguard.cli import options
-from defectguard.cli.options import ScoringFlags, format_option, option, with_scoring_flags
+from defectguard.cli.options import ScoringFlags, format_option, option, with_change_flags, with_scoring_flags
 from defectguard.cli.output import CHECK_FORMATS, Output
 from defectguard.cli.progress import progress_bar
 from defectguard.cli.streams import tell
@@ -37,7 +37,7 @@ FailOn = Annotated[
 
 
 @app.command()
-@with_scoring_flags
+@with_change_flags
 def check(
     flags: ScoringFlags,
     staged: Annotated[
@@ -64,7 +64,7 @@ def check(
 
 
 @app.command()
-@with_scoring_flags
+@with_change_flags
 def commits(
     flags: ScoringFlags,
     revisions: Annotated[
@@ -98,6 +98,7 @@ def hook(flags: ScoringFlags, fail_on: FailOn = None) -> None:
     """What the pre-commit hooks run: `check` on whatever is being committed or pushed."""
     from defectguard.api import check as checking
     from defectguard.cli.hook_stage import hook_stage
+    from defectguard.repo.git.revisions import UnrelatedHistoryError
 
     level = fail_on if fail_on is None else checking.gate_level(fail_on)
     settings = flags.settings_for([Path()])
@@ -105,18 +106,23 @@ def hook(flags: ScoringFlags, fail_on: FailOn = None) -> None:
     progress = _announcing(None)  # pre-commit shows output only at the end, so a bar would be litter
     stage = hook_stage(os.environ)
     if not stage.whole_tree:
-        result = checking.check(
-            staged=stage.base is None,
-            base=stage.base,
-            head=stage.head,
-            unpushed=stage.is_push,
-            settings=settings,
-            progress=progress,
-        )
-        if result.files or result.skipped or not stage.by_hand:
-            report.deliver(result)
-            _gate(result, level)
-            return
+        try:
+            result = checking.check(
+                staged=stage.base is None,
+                base=stage.base,
+                head=stage.head,
+                unpushed=stage.is_push,
+                settings=settings,
+                progress=progress,
+            )
+        except UnrelatedHistoryError:
+            if not stage.is_push:  # a push that replaces the whole history is like the first one
+                raise
+        else:
+            if result.files or result.skipped or not stage.by_hand:
+                report.deliver(result)
+                _gate(result, level)
+                return
 
     from defectguard.api.scan import scan
 
@@ -128,8 +134,9 @@ def _gate(result: "CheckResult", level: str | None) -> None:
     from defectguard.api.check import trips_gate
 
     if level and trips_gate(result, level):
+        levels = level if level == "high" else f"{level} or above"
         tell(
-            f"failed: this change adds risk of level {level}{' or above' * (level != 'high')}. "
+            f"failed: this change adds risk of level {levels}. "
             "To accept a function as it is, put a comment `defectguard: ignore` in it."
         )
         raise typer.Exit(GATE_TRIPPED)

@@ -1,10 +1,12 @@
 """Why pre-commit is running a hook. It says so only through the environment."""
 
-import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from defectguard.cli.advisory import STARTED_BY
 
 
 class HookStage(NamedTuple):
@@ -30,6 +32,11 @@ def hook_stage(environment: Mapping[str, str]) -> HookStage:
 def _asked_for_all_files() -> bool:
     """Only pre-commit's own command line shows this, and only Linux lets it be read so simply."""
     with suppress(OSError):
-        words = Path(f"/proc/{os.getppid()}/cmdline").read_bytes().split(b"\0")
-        return bool({b"--all-files", b"-a", b"-av", b"-va"}.intersection(words))
+        words = Path(f"/proc/{STARTED_BY}/cmdline").read_text(errors="replace").split("\0")
+        return any(map(means_all_files, words))
     return False
+
+
+def means_all_files(word: str) -> bool:
+    """argparse takes any start of a long option, and short options run together."""
+    return (word.startswith("--a") and "--all-files".startswith(word)) or bool(re.match(r"-v*a", word))

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from defectguard import __version__
+from defectguard.cli.advisory import is_advisory_hook, status_apart
 from defectguard.cli.streams import tell
 from defectguard.errors import DefectGuardError
 
@@ -18,6 +19,21 @@ _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFIL
 def main(arguments: Sequence[str] | None = None) -> int:
     # Our matrices are small and our workers are processes, so BLAS threads would only cost their start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if not is_advisory_hook(sys.argv[1:] if arguments is None else arguments):
+        return _status(arguments)
+    try:
+        # A caller that passes arguments keeps its own process.
+        status = status_apart(lambda: _status(None)) if arguments is None else _status(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    if status == INTERRUPTED:
+        return status
+    if status:
+        tell("note: this change was not judged; the hook only advises, so it passes")
+    return 0
+
+
+def _status(arguments: Sequence[str] | None) -> int:
     try:
         return _run(arguments)
     except DefectGuardError as error:

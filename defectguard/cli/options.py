@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from defectguard.cli.output import FORMATS, SCAN_FORMATS
+from defectguard.cli.streams import tell
 
 if TYPE_CHECKING:
     from defectguard.api.settings import Settings
@@ -92,16 +93,29 @@ class ScoringFlags:
         return Settings(**values)
 
 
-def with_scoring_flags(command: Callable[..., None]) -> Callable[..., None]:
+def with_scoring_flags(command: Callable[..., None], unused: Sequence[str] = ()) -> Callable[..., None]:
     """Show typer the fields of ScoringFlags in place of the command's `flags` parameter."""
-    shared = inspect.signature(ScoringFlags).parameters
+    shared = dict(inspect.signature(ScoringFlags).parameters)
+    for name in unused:
+        hidden = Annotated[str | None, typer.Option(f"--{name}", hidden=True)]
+        shared[name] = shared[name].replace(annotation=hidden)
     own = [each for each in inspect.signature(command).parameters.values() if each.name != "flags"]
 
     @wraps(command)
     def run(**given: Any) -> None:
+        for name in unused:
+            if given[name] is not None:
+                tell(
+                    f"note: --{name} has no effect on {command.__name__}; it shapes scan, review and explain"
+                )
         command(ScoringFlags(**{name: given.pop(name) for name in shared}), **given)
 
     parameters = [*own, *shared.values()]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+def with_change_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """A change is scored without the static model. Scripts pass one set of flags to every command."""
+    return with_scoring_flags(command, unused=("method", "source", "label"))

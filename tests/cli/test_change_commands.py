@@ -51,3 +51,13 @@ def test_a_commit_with_no_source_file_loads_neither_numpy_nor_lizard(small_repo,
     done = subprocess.run(arguments, cwd=small_repo.path, capture_output=True, text=True, check=True)
     assert done.stdout == "No product code to judge in the staged changes\n"
     assert "typer" in done.stderr and "numpy" not in done.stderr and "lizard" not in done.stderr
+
+
+@pytest.mark.parametrize("command", ["check", "commits"])
+def test_options_without_effect_are_named_and_not_offered(cli, risky, command):
+    plain = cli.run(command)
+    given = cli.run(command, "--method", "dsl", "--source", "relink", "--label", "bugs")
+    assert given.stdout == plain.stdout and "no effect" not in plain.stderr
+    offered = cli.run(command, "--help").stdout
+    for option in ("--method", "--source", "--label"):
+        assert f"note: {option} has no effect on {command}" in given.stderr and option not in offered

@@ -122,7 +122,8 @@ def test_running_by_hand(gated, function):
     gated.git("add", "-A")
     assert "solve grew more complex" in run(gated.path, *PRE_COMMIT, "run", status=1)
     if sys.platform == "linux":
-        assert "Scanned 2 files" in run(gated.path, *PRE_COMMIT, "run", "--all-files")
+        for option in ("--all-files", "--all", "-vva"):
+            assert "Scanned 2 files" in run(gated.path, *PRE_COMMIT, "run", option)
     commit(gated.path, "--no-verify")
     output = run(gated.path, *PRE_COMMIT, "run", "--from-ref", "HEAD~", "--to-ref", "HEAD", status=1)
     assert "solve grew more complex" in output
@@ -136,6 +137,14 @@ def test_a_push_is_judged_on_the_branch_that_is_pushed(gated, function, make_rep
     commit(gated.path, "-a", "--no-verify")
     gated.git("checkout", "-q", "main")
     assert "solve grew more complex" in run(gated.path, "git", "push", "origin", "topic", status=1)
+
+
+def test_a_push_that_replaces_the_whole_history_passes(gated, make_repo, tmp_path):
+    gated.git("remote", "add", "origin", str(make_repo(tmp_path / "remote", "--bare").path))
+    gated.git("push", "-q", "--no-verify", "origin", "main")
+    gated.git("checkout", "-q", "--orphan", "afresh")
+    gated.git("commit", "-q", "--no-verify", "-m", "Start again")
+    assert "Scanned 2 files" in run(gated.path, "git", "push", "--force", "origin", "afresh:main")
 
 
 def test_the_project_runs_the_gate_that_it_ships():

@@ -8,6 +8,10 @@ from defectguard.repo.git.repository import Repository
 _FETCH_ADVICE = "; this clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0`"
 
 
+class UnrelatedHistoryError(DefectGuardError):
+    """Two commits have no ancestor in common."""
+
+
 def resolve(repository: Repository, revision: str) -> str:
     if commit := repository.commit_named(revision):
         return commit
@@ -21,7 +25,10 @@ def resolve(repository: Repository, revision: str) -> str:
 def merge_base(repository: Repository, base: str, tip: str) -> str:
     if found := repository.git.answer("merge-base", resolve(repository, base), tip):
         return found
-    raise DefectGuardError(f"{base} has no commit in common with {tip[:7]}{_advice(repository)}")
+    message = f"{base} has no commit in common with {tip[:7]}"
+    if repository.shallow_commits:  # the common commit may only be missing
+        raise DefectGuardError(message + _FETCH_ADVICE)
+    raise UnrelatedHistoryError(message)
 
 
 def unpushed_bases(repository: Repository, base: str, tip: str) -> list[str]:
