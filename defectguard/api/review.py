@@ -13,10 +13,11 @@ from defectguard.api.results import Region, ReviewResult
 from defectguard.api.scored_tree import ScoredTree, score_tree
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
-from defectguard.risk.files.reasons import Record, passage_reasons
+from defectguard.risk.activity_words import ActivityWords
 from defectguard.risk.regions.layout import LONGEST_REGION
 from defectguard.risk.regions.reading_list import passages
 from defectguard.risk.regions.scores import RegionScores
+from defectguard.risk.regions.signals import Passage, passage_reasons
 
 _LINES = re.compile(r"(\d{1,12}|\d{1,3}(?:[,_ ]\d{3}){1,3})(?: *lines?)?")
 _SHARE = re.compile(r"(\d{1,3}(?:[.,]\d+)?|\.\d+) *%")
@@ -74,8 +75,8 @@ def review_result(scored: ScoredTree, scores: RegionScores, budget: Budget) -> R
 def _regions(scored: ScoredTree, scores: RegionScores, budget_lines: int) -> list[Region]:
     layout, paths = scores.layout, scored.facts.measured.paths
     read = passages(scores, budget_lines)
-    record = Record(scores.tally.grouped(read.of_region, len(read.file))) if scores.tally else None
-    file_reason = cache(lambda file: scored.reasons.reasons(file)[0])
+    activity = ActivityWords(scores.tally.grouped(read.of_region, len(read.file))) if scores.tally else None
+    file_reasons = cache(scored.reasons.reasons)
     rows = zip(
         layout.files[read.file].tolist(),
         read.start_line.tolist(),
@@ -96,7 +97,7 @@ def _regions(scored: ScoredTree, scores: RegionScores, budget_lines: int) -> lis
                 function=function.name if function else None,
                 whole_function=bool(function and start <= function.start_line and end >= function.end_line),
                 fix_share=share,
-                reasons=passage_reasons(record, passage, branches, file_reason(file)),
+                reasons=passage_reasons(Passage(passage, activity, branches), file_reasons(file)),
             )
         )
     return regions

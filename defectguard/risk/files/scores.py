@@ -12,6 +12,7 @@ from defectguard.risk.activity import Array, Tally
 from defectguard.risk.files.anchor import PastRate, anchor_signals, past_rate, repository_size
 from defectguard.risk.files.signals import STATIC, file_signals
 from defectguard.risk.files.static import StaticScores
+from defectguard.risk.files.topics import FileFacts
 from defectguard.risk.weighing import Signals, between, mixed, weigh
 from defectguard.transfer.logistic import sigmoid
 
@@ -24,11 +25,18 @@ AMPLE_COMMITS, AMPLE_FILES = 100, 30
 class FileEvidence:
     """All that the weights are applied to, in scoring and in training alike."""
 
-    files: Sequence[FileMetrics]
+    facts: FileFacts
     static: StaticScores
-    tally: Tally | None
     rate: PastRate | None
     signals: Signals
+
+    @property
+    def files(self) -> Sequence[FileMetrics]:
+        return self.facts.files
+
+    @property
+    def tally(self) -> Tally | None:
+        return self.facts.optional_tally
 
 
 @dataclass(frozen=True)
@@ -47,8 +55,10 @@ def gather_evidence(
     paths: Sequence[str], files: Sequence[FileMetrics], static: StaticScores, history: History | None
 ) -> FileEvidence:
     tally = Tally(history, history.events, len(files)) if history and len(history.events.commit) else None
-    signals = file_signals(paths, files, static.scores, tally)
-    return FileEvidence(files, static, tally, past_rate(tally) if tally else None, signals)
+    facts = FileFacts(paths, files, tally)
+    return FileEvidence(
+        facts, static, past_rate(tally) if tally else None, file_signals(facts, static.scores)
+    )
 
 
 def score_files(evidence: FileEvidence, model: RiskModel) -> FileScores:

@@ -1,47 +1,77 @@
-"""The evidence about each file. More of any signal means more risk."""
+"""The evidence about each file. More of any signal means more risk. A new signal is one entry of SIGNALS."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from defectguard.metrics.records import FileMetrics
-from defectguard.risk.activity import YEAR_DAYS, Array, Tally
+from defectguard.risk.activity import YEAR_DAYS, Array
+from defectguard.risk.files.topics import (
+    AGE,
+    AUTHORS,
+    CHANGES,
+    COMPLEXITY,
+    FIXES,
+    FOLDER,
+    SIZE,
+    FileFacts,
+    Topic,
+)
 from defectguard.risk.weighing import Signals
 
 STATIC = "static"
-RECENT_HALF_LIFE_DAYS = 180
+RECENT_DAYS = 180  # a half-life
 _TYPICAL_NEIGHBOURS = 2  # stand in for those that a small folder lacks
 _LEAST_FOLDER_RATE = 0.05
 
 
-def file_signals(
-    paths: Sequence[str], files: Sequence[FileMetrics], static: Array, tally: Tally | None
-) -> Signals:
-    """Each is measured from the repository's mean. Without history, the static score stands alone."""
-    if tally is None:
-        return {STATIC: static}
-    history = tally.history
-    fixes = np.log1p(tally.weighted(tally.is_fix))
-    signals = {
-        "branches": np.log([file.counts.cyclomatic for file in files]),
-        "hardest_function": np.log1p([file.max_cognitive for file in files]),
-        "vocabulary": np.log1p([file.counts.distinct_operands for file in files]),
-        "churn": np.log1p(tally.weighted_churn()),
-        "changes": np.log1p(tally.weighted()),
-        "recent_changes": np.log1p(tally.weighted(half_life=RECENT_HALF_LIFE_DAYS)),
-        "tested_changes": np.log1p(tally.weighted(history.with_tests[tally.events.commit])),
-        "fixes": fixes,
-        "authors": np.log1p(tally.weighted_authors()),
-        "recent_authors": np.log1p(tally.weighted_authors(RECENT_HALF_LIFE_DAYS)),
-        "folder_fixes": np.log(_mean_of_neighbours(paths, fixes) + _LEAST_FOLDER_RATE),
-        "newness": np.exp2(-history.file_age_days / YEAR_DAYS),
-    }
-    return {STATIC: static} | {name: values - values.mean() for name, values in signals.items()}
+class FileSignal(NamedTuple):
+    topic: Topic
+    values: Callable[[FileFacts], Array]
 
 
-def _mean_of_neighbours(paths: Sequence[str], values: Array) -> Array:
+def _tested_changes(facts: FileFacts) -> Array:
+    tally = facts.tally
+    return np.log1p(tally.weighted(tally.history.with_tests[tally.events.commit]))
+
+
+def _fixes(facts: FileFacts) -> Array:
+    return np.log1p(facts.tally.weighted(facts.tally.is_fix))
+
+
+def _fixes_of_neighbours(facts: FileFacts) -> Array:
+    fixes = _fixes(facts)
     numbers: dict[str, int] = {}
-    folder = np.array([numbers.setdefault(path.rpartition("/")[0], len(numbers)) for path in paths])
-    others = np.bincount(folder, values)[folder] - values + _TYPICAL_NEIGHBOURS * values.mean()
+    folder = np.array([numbers.setdefault(path.rpartition("/")[0], len(numbers)) for path in facts.paths])
+    others = np.bincount(folder, fixes)[folder] - fixes + _TYPICAL_NEIGHBOURS * fixes.mean()
     means: Array = others / (np.bincount(folder)[folder] - 1 + _TYPICAL_NEIGHBOURS)
-    return means
+    return np.log(means + _LEAST_FOLDER_RATE)
+
+
+# Model files hold their weights under these names.
+SIGNALS = {
+    "branches": FileSignal(COMPLEXITY, lambda of: np.log([file.counts.cyclomatic for file in of.files])),
+    "hardest_function": FileSignal(
+        COMPLEXITY, lambda of: np.log1p([file.max_cognitive for file in of.files])
+    ),
+    "vocabulary": FileSignal(SIZE, lambda of: np.log1p([file.counts.distinct_operands for file in of.files])),
+    "churn": FileSignal(CHANGES, lambda of: np.log1p(of.tally.weighted_churn())),
+    "changes": FileSignal(CHANGES, lambda of: np.log1p(of.tally.weighted())),
+    "recent_changes": FileSignal(CHANGES, lambda of: np.log1p(of.tally.weighted(half_life=RECENT_DAYS))),
+    "tested_changes": FileSignal(CHANGES, _tested_changes),
+    "fixes": FileSignal(FIXES, _fixes),
+    "authors": FileSignal(AUTHORS, lambda of: np.log1p(of.tally.weighted_authors())),
+    "recent_authors": FileSignal(AUTHORS, lambda of: np.log1p(of.tally.weighted_authors(RECENT_DAYS))),
+    "folder_fixes": FileSignal(FOLDER, _fixes_of_neighbours),
+    "newness": FileSignal(AGE, lambda of: np.exp2(-of.tally.history.file_age_days / YEAR_DAYS)),
+}
+
+
+def file_signals(facts: FileFacts, static: Array) -> Signals:
+    """Each is measured from the repository's mean. Without history, the static score stands alone."""
+    signals = {STATIC: static}
+    if facts.optional_tally:
+        for name, signal in SIGNALS.items():
+            values = signal.values(facts)
+            signals[name] = values - values.mean()
+    return signals
