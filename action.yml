@@ -53,28 +53,55 @@ outputs:
 runs:
   using: composite
   steps:
+    # setup-python's builds need the runner's own glibc, which a container may lack, so a Python that is
+    # already there comes first. It must be one that our dependencies have wheels for.
+    # Throughout, -I keeps the checkout's own modules from being imported.
+    - id: present
+      name: Look for Python
+      shell: bash
+      env:
+        PRINT_IF_SUITABLE: |
+          import importlib.metadata, importlib.util, ssl, sys, sysconfig, venv
+          assert sys.implementation.name == "cpython" and not sysconfig.get_config_var("Py_GIL_DISABLED")
+          assert sys.version_info >= (3, 11) and sys.version_info.releaselevel == "final"
+          assert importlib.util.find_spec("ensurepip") or int(importlib.metadata.version("pip").split(".")[0]) >= 23
+          sys.stdout.buffer.write(f"python-path={sys.executable}\n".encode())
+      run: |
+        for python in python3.14 python3.13 python3.12 python3.11 python3 python; do
+          if found=$("$python" -I -c "$PRINT_IF_SUITABLE" 2>/dev/null); then
+            echo "$found" >>"$GITHUB_OUTPUT"
+            break
+          fi
+        done
+
     - id: python
-      uses: actions/setup-python@v7
+      if: ${{ !steps.present.outputs.python-path }}
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       with:
         python-version: "3.13"
         update-environment: false
 
-    # -I keeps the checkout's own modules from being imported. LD_LIBRARY_PATH is the one part of
-    # setup-python's environment that its Python needs, in containers and on self-hosted runners.
+    # LD_LIBRARY_PATH is the one part of setup-python's environment that its Python needs.
     - id: install
       name: Install defectguard
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
+        PRESENT: ${{ steps.present.outputs.python-path }}
+        SET_UP: ${{ steps.python.outputs.python-path }}
         PYTHONPATH: ""
       run: |
-        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-        "$PYTHON" -I -m venv --clear --without-pip "$RUNNER_TEMP/defectguard-venv"
-        "$PYTHON" -I -m pip --python "$RUNNER_TEMP/defectguard-venv" install \
+        if [ -n "$SET_UP" ]; then export LD_LIBRARY_PATH="${SET_UP%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; fi
+        python=${PRESENT:-$SET_UP} venv=$RUNNER_TEMP/defectguard-venv
+        "$python" -I -m venv --clear --without-pip "$venv"
+        if ! "$python" -I -m pip --python "$venv" --version >/dev/null 2>&1; then
+          "$python" -I -m venv "$venv"
+          if [ "$RUNNER_OS" = Windows ]; then python=$venv/Scripts/python; else python=$venv/bin/python; fi
+        fi
+        "$python" -I -m pip --python "$venv" install \
           --quiet --disable-pip-version-check --no-compile "$GITHUB_ACTION_PATH"
 
     - id: restore
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/defectguard-cache
         key: defectguard-${{ runner.os }}-${{ github.sha }}
@@ -84,7 +111,7 @@ runs:
       name: Judge the change
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
+        SET_UP: ${{ steps.python.outputs.python-path }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
@@ -94,7 +121,7 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: |
-        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        if [ -n "$SET_UP" ]; then export LD_LIBRARY_PATH="${SET_UP%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; fi
         if [ "$RUNNER_OS" = Windows ]; then programs=Scripts; else programs=bin; fi
         "$RUNNER_TEMP/defectguard-venv/$programs/python" -I -m defectguard action \
           --cache-dir "$RUNNER_TEMP/defectguard-cache"
@@ -102,7 +129,7 @@ runs:
     # A step of its own, since actions/cache saves nothing once the gate has failed the job.
     - id: save
       if: ${{ !cancelled() && steps.check.outputs.json-file && steps.restore.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/defectguard-cache
         key: ${{ steps.restore.outputs.cache-primary-key }}

@@ -1,8 +1,6 @@
 """One run of the Action: fetch, judge, report, and apply the gate."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 
 from defectguard.api.change_results import CheckResult
 from defectguard.api.check import check, trips_gate
@@ -17,7 +15,8 @@ from defectguard.github.events import Comparison, NoBaseError, find_comparison
 from defectguard.github.job import Inputs, Job, read_job
 from defectguard.github.lines import with_lines_of
 from defectguard.github.log import Log
-from defectguard.github.origin import Origin, with_git_settings
+from defectguard.github.origin import Origin
+from defectguard.github.trust import trust
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Repository, find_repository
 from defectguard.report import phrases
@@ -27,13 +26,14 @@ from defectguard.report.layouts import lay_out
 from defectguard.risk.wording import counted
 
 FILES_IN_A_SCAN = 15
+_REFUSALS = ("authentication failed", "could not read username", "error: 403", "not found")
 
 
 def run(settings_for: Callable[[Inputs], Settings], log: Log) -> bool:
     """Whether the gate tripped."""
     with log.without_commands():
         job = read_job()
-        repository = _open_checkout(job.inputs.path)
+        repository = _open_checkout(job)
         settings = settings_for(job.inputs)
         comparison = _fetch_comparison(job, repository, log)
         if comparison is None:
@@ -54,10 +54,9 @@ def run(settings_for: Callable[[Inputs], Settings], log: Log) -> bool:
     return False
 
 
-def _open_checkout(path: Path) -> Repository:
-    folder = path.resolve()
-    # In a container another user owns the checkout, and the trust that checkout gave it has ended.
-    os.environ.update(with_git_settings(os.environ, {"safe.directory": folder.as_posix()}))
+def _open_checkout(job: Job) -> Repository:
+    folder = job.inputs.path.resolve()
+    trust(folder, job.temporary_folder)
     repository = find_repository(folder) if folder.is_dir() else None
     if repository is None:
         raise DefectGuardError(
@@ -67,16 +66,13 @@ def _open_checkout(path: Path) -> Repository:
 
 
 def _fetch_comparison(job: Job, repository: Repository, log: Log) -> Comparison | None:
-    origin = Origin(repository, job.server_url, job.inputs.token)
+    origin = Origin(repository, job.server_url, job.inputs.token, log.warn)
     if head := repository.commit_named("HEAD"):
         log.say("Fetching any history that the checkout lacks.")
         try:
             origin.fetch_history(head)
         except GitError as error:
-            log.warn(
-                f"The history that this checkout lacks could not be fetched ({error}). "
-                "Give the job `contents: read`, or check out with `fetch-depth: 0`."
-            )
+            log.warn(f"The history that this checkout lacks could not be fetched ({error}). {_advice(error)}")
     try:
         comparison = find_comparison(job, repository, origin)
     except NoBaseError as error:
@@ -87,6 +83,12 @@ def _fetch_comparison(job: Job, repository: Repository, log: Log) -> Comparison 
     if comparison and comparison.notice:
         log.warn(comparison.notice)
     return comparison
+
+
+def _advice(error: GitError) -> str:
+    if any(words in str(error).lower() for words in _REFUSALS):
+        return "Give the job `contents: read`, or check out with `fetch-depth: 0`."
+    return "A checkout with `fetch-depth: 0` and no `filter` needs no such fetch."
 
 
 def _publish_scan(job: Job, repository: Repository, settings: Settings, log: Log) -> None:

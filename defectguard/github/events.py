@@ -41,7 +41,7 @@ def _of_event(job: Job, repository: Repository, origin: Origin) -> Comparison | 
     if event.pull_request:
         return _of_pull_request(event.pull_request, repository, origin)
     if event.merge_group:
-        return Comparison(origin.commit_named(event.merge_group.base_sha))
+        return Comparison(origin.commit_with_id(event.merge_group.base_sha))
     if job.event_name == "push" and not event.deleted:
         return _of_push(event, repository, origin)
     return None
@@ -51,7 +51,7 @@ def _of_pull_request(pull: PullRequest, repository: Repository, origin: Origin) 
     if _is_trial_merge(pull, repository):
         # The payload's base can be older than the merge's, and would add other people's commits.
         return Comparison(origin.commit_named("HEAD^1"), shown=pull.head.sha)
-    base = origin.commit_named(pull.base.sha)
+    base = origin.commit_with_id(pull.base.sha)
     if not _is_ancestor(repository, pull.head.sha, "HEAD"):
         raise NoBaseError("the checkout lacks the pull request's commits; run on the pull_request event")
     return Comparison(base)
@@ -67,14 +67,14 @@ def _of_push(event: Event, repository: Repository, origin: Origin) -> Comparison
     if default and event.ref != f"refs/heads/{default}":
         trunk = origin.commit_named(default)
         # After a rebase or a merge, the commits since `before` include the default branch's own.
-        if before is None or event.forced or _brings_in(repository, trunk, origin.commit_named(before)):
+        if before is None or event.forced or _brings_in(repository, trunk, origin.commit_with_id(before)):
             is_whole = repository.git.answer("rev-parse", "--is-shallow-repository") == "false"
             is_unrelated = is_whole and not _fork_point(repository, trunk)
             return None if is_unrelated else Comparison(trunk)
     if before is None:
         return None
     try:
-        return Comparison(origin.commit_named(before))
+        return Comparison(origin.commit_with_id(before))
     except GitError:
         if not event.forced or not (parent := repository.commit_named("HEAD^")):
             raise

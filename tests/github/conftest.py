@@ -3,10 +3,13 @@
 import json
 import os
 import re
-import shlex
+import shutil
+import site
 import subprocess
 import sys
+import sysconfig
 import threading
+import venv
 from base64 import b64encode
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -160,6 +163,7 @@ class Runner:
         self.host, self.make_repo = host, make_repo
         self.workspace, self.temp = folder / "work space", folder / "runner temp"
         self.temp.mkdir()
+        self.set_up_python = sys.executable
 
     def checkout(self, commit, *options, depth=1, keep_credentials=True, path="."):
         """The commands of actions/checkout."""
@@ -191,9 +195,9 @@ class Runner:
         }
 
     def run(self, event, event_name="pull_request", *, status=0, install=False, env=None, **inputs):
-        """Executes the `run` steps of action.yml. Without `install`, the tests' Python stands in for one."""
+        """Executes the `run` steps of action.yml. Without `install`, this checkout stands in for one."""
         action = YAML(typ="safe").load(ROOT / "action.yml")
-        context = {"github.token": TOKEN, "steps.python.outputs.python-path": sys.executable}
+        context = {"github.token": TOKEN}
 
         def expand(text):
             return re.sub(r"\$\{\{ (\S+) \}\}", lambda match: context[match[1]], text)
@@ -204,32 +208,51 @@ class Runner:
         self.workspace.mkdir(exist_ok=True)
         log = ""
         for step in action["runs"]["steps"]:
-            if step["id"] == "install" and not install:
+            written = {}
+            if step["id"] == "python":
+                assert step["if"] == "${{ !steps.present.outputs.python-path }}"
+                if not context["steps.present.outputs.python-path"]:
+                    written = {"python-path": self.set_up_python}
+            elif step["id"] == "install" and not install:
                 self.pretend_to_install()
-            elif "run" in step:
+            elif "run" in step and (install or step["id"] != "present"):
+                (self.temp / "OUTPUT").write_text("")
                 done = subprocess.run(
-                    [step["shell"], "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
+                    [
+                        shutil.which(step["shell"]),
+                        "--noprofile",
+                        "--norc",
+                        "-eo",
+                        "pipefail",
+                        "-c",
+                        step["run"],
+                    ],
                     env=variables | {name: expand(value) for name, value in step["env"].items()},
                     cwd=self.workspace,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.STDOUT,
                 )
                 log += done.stdout.decode()
+                written = self.outputs()
                 if done.returncode:
                     break
+            context[f"steps.{step['id']}.outputs.python-path"] = written.get("python-path", "")
         assert done.returncode == status, log
         assert not any(secret in log for secret in self.host.secrets)
-        written = dict(line.split("=", 1) for line in (self.temp / "OUTPUT").read_text().splitlines())
+        written = self.outputs()
         context |= {f"steps.check.outputs.{name}": written.pop(name, "") for name in action["outputs"]}
         assert not written
         outputs = {name: expand(each["value"]) for name, each in action["outputs"].items()}
         return Run(status, log, outputs, (self.temp / "STEP_SUMMARY").read_text())
 
+    def outputs(self):
+        return dict(line.split("=", 1) for line in (self.temp / "OUTPUT").read_text().splitlines())
+
     def pretend_to_install(self):
-        python = self.temp / "defectguard-venv/bin/python"
-        python.parent.mkdir(parents=True, exist_ok=True)
-        python.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
-        python.chmod(0o755)
+        folder = self.temp / "defectguard-venv"
+        venv.create(folder, symlinks=True)
+        packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
+        (packages / "checkout.pth").write_text("\n".join([str(ROOT), *site.getsitepackages()]))
 
 
 @pytest.fixture

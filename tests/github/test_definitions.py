@@ -31,6 +31,13 @@ def test_no_expression_is_pasted_into_a_script():
     assert not [step for step in ACTION["runs"]["steps"] if "${{" in step.get("run", "")]
 
 
+def test_other_actions_are_pinned_to_commits():
+    texts = [file.read_text() for file in (ROOT / "action.yml", *ROOT.glob(".github/workflows/*"))]
+    used = re.findall(r"uses: (?!\./)(.*)", "".join(texts))
+    assert used
+    assert [each for each in used if not re.fullmatch(r"\S+@[0-9a-f]{40} # v\d+\.\d+\.\d+", each)] == []
+
+
 def test_the_jobs_python_is_left_alone_and_the_cache_is_the_one_in_use():
     steps = {step["id"]: step for step in ACTION["runs"]["steps"]}
     assert steps["python"]["with"]["update-environment"] is False

@@ -28,7 +28,7 @@ def compare(runner, monkeypatch):
             monkeypatch.setenv(name, value)
         job, repository = read_job(), find_repository(clone.path)
         refs = clone.git("for-each-ref")
-        origin = Origin(repository, job.server_url, job.inputs.token)
+        origin = Origin(repository, job.server_url, job.inputs.token, pytest.fail)
         origin.fetch_history(commit)
         found = find_comparison(job, repository, origin)
         assert clone.git("for-each-ref") == refs
@@ -51,6 +51,7 @@ def push(branch, before, **more):
         ([], {"depth": 0}),
         (["--filter=blob:none"], {}),
         (["--filter=blob:none"], {"depth": 0}),
+        (["--filter=tree:0"], {"depth": 0}),
     ],
 )
 def test_a_trial_merge_is_compared_with_its_first_parent(host, repo, commits, compare, options, checkout):
@@ -120,7 +121,7 @@ def test_a_new_orphan_branch_has_no_change(repo, commits, compare):
     assert compare(repo.commit("Pages"), "push", push("pages", ZEROS)) is None
 
 
-@pytest.mark.parametrize("name", ["v1", "release", "origin/release", "HEAD~2"])
+@pytest.mark.parametrize("name", ["v1", "release", "origin/release", "HEAD~2", "origin/main~2"])
 def test_the_base_input_wins(repo, commits, compare, name):
     repo.git("tag", "-a", "-m", "Release", "v1", commits[0])
     repo.git("branch", "release", commits[0])
