@@ -4,9 +4,11 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import requires
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 import defectguard
 
@@ -34,6 +36,13 @@ def test_the_version_is_the_same_everywhere():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert defectguard.__version__ == version
     assert f"\n## {version}\n" in (ROOT / "CHANGELOG.md").read_text()
+
+
+def test_the_oldest_rich_that_we_allow_is_one_that_typer_allows():
+    ours = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    (oldest,) = (each.removeprefix("rich>=") for each in ours if each.startswith("rich"))
+    (theirs,) = (each for each in map(Requirement, requires("typer")) if each.name == "rich")
+    assert oldest in theirs.specifier
 
 
 @pytest.mark.parametrize("requirement", [wheel_from_sdist, git_url])
