@@ -34,18 +34,22 @@ _PREAMBLE = re.compile(
 )
 _DECORATION = " \t/*#!%-=<>(){}\"'|+~;:[]"
 
-_GENERATED = r"(?:(?:auto(?:matically)?|machine)[- ]?)?generated"
-_SELF = r"(?:this|the following) (?:[\w+#/.-]+ ){0,2}?(?:file|code|module|header|class|source|script)"
+_AUTO = r"(?:auto(?:matically)?|machine)[- ]?"
+_GENERATED = rf"(?:{_AUTO})?generated"
+_SELF = r"(?:this|the[ ]following)[ ](?:[\w+#/.-]+[ ]){0,2}?(?:file|code|module|header|class|source|script)"
+_THING = r"(?:file|code|module|header|class|data|source(?:[ ](?:file|code))?)"
+_STOP = r"(?:\s*$|\s*[^\w\s]|\s+do[ ]not\b)"
+# A banner stops here, or names its maker. Prose goes on: "Generated code is skipped".
+_ENDS = rf"(?={_STOP}|\s+(?:by|from|with|using|via|for|automatically|and)\b|\s+(?:on|at)\b.{{0,12}}\d)"
 # A line of the opening comments that is a banner by itself.
 _BANNER = re.compile(
-    rf"""(?:\S+\.\w+\ |this\ file\ is\ )?(?:automatically\ )?@generated\b(?!\ (?:begin|start|section))
+    rf"""(?:\S+\.\w+\ |this\ file\ is\ )?(?:automatically\ )?@generated(?:\ {_THING}|\ SignedSource)?{_ENDS}
       | (?:(?:warning|note|notice|attention|important|caution)\W+)?(?:do\ not\ (?:edit|modify)[\w ]*\W+)?
         (?:
-            {_SELF.replace(" ", "[ ]").replace("#", "[#]")}\ (?:is|was|has\ been)\ (?:an?\ )?{_GENERATED}\b
-          | this\ is\ an?\ {_GENERATED}\ (?:\w+\ )?(?:file|code|module|header|class|source)
-          | (?:(?:code|file)\ )?(?:auto(?:matically)?|machine)[- ]?generated
-            (?:\W*$|\ (?:by|from|file|code|with|using|on|at)\b)
-          | (?:(?:code|file)\ )?generated\ (?:automatically|(?:file|code)\W*$)
+            {_SELF}\ (?:is|was|has\ been)\ {_GENERATED}\b(?!\ {_THING}\ \w)
+          | (?:{_SELF}|this)\ is\ an?\ {_GENERATED}\ (?:\w+\ )?{_THING}(?:{_ENDS}|\ (?:of|that|used)\b)
+          | (?:(?:code|file)\ )?{_AUTO}generated(?:\W*$|\ {_THING}{_ENDS}|(?=\ \w){_ENDS}(?!\ (?:for|and)\b))
+          | (?:(?:code|file)\ )?generated\ (?:automatically{_ENDS}|(?:file|code)\W*$)
         )
       | generated\ (?:by|from|with)\ .*\b(?:cython|antlr|bison|flex|jison|peg\.?js|peggy|coffeescript
           |rust-bindgen|roxygen2|protoc|protocol\ buffer|grpc|thrift|swig|ragel|re2c|javacc|jflex)\b
@@ -55,9 +59,17 @@ _BANNER = re.compile(
     """,
     re.I | re.X,
 )
-# Weaker wordings, which need a warning against editing beside them.
-_CLAIM = re.compile(rf"(?:(?:code|file) )?{_GENERATED}\b|do not (?:edit|modify)\W+{_GENERATED}\b", re.I)
-_WARNING = re.compile(r"(?:do not|don't|never) (?:\w+ )?(?:edit|modify|change)|will be (?:lost|overwr)", re.I)
+# Weaker wordings, which need a warning against editing this file beside them.
+_CLAIM = re.compile(
+    rf"(?:(?:code|file) |do not (?:edit|modify)\W+)?{_GENERATED}(?: (?:\w+ )?{_THING})?{_ENDS}", re.I
+)
+_WARNING = re.compile(
+    rf"""(?:do\ not|don't|never)\ (?:\w+\ )?(?:edit|modify|change)
+        (?:(?:\ it)?(?:{_STOP}|\ (?:manually|by\ hand|directly))|\ (?:this|the\ (?:file|class|contents)))
+      | (?-i:DO\ NOT\ (?:EDIT|MODIFY)) | (?:changes|edits|modifications|file)\b[^.]*will\ be\ (?:lost|overwr)
+    """,
+    re.I | re.X,
+)
 _SECTION = re.compile(r"\b(?:section|block|region|partially|partly|originally|initially)\b", re.I)
 
 _LONG_LINE = 500

@@ -18,9 +18,9 @@ _FOLDERS = _by_name(
         test_data test-data testsuite testsuites unittest unittests e2e cypress fuzz fuzzing
         testhelpers mocks""",
     example="example examples _example _examples samples demos",
-    vendored="""vendor vendors _vendor vendored _vendored third_party third-party thirdparty 3rdparty
+    vendored="""vendor _vendor vendored _vendored third_party third-party thirdparty 3rdparty
         3rd_party 3rd-party node_modules bower_components jspm_packages site-packages dist-packages .venv
-        .tox .nox .eggs .yarn pods carthage""",
+        .tox .nox .eggs .yarn""",
     generated="""generated __generated__ _generated generated-sources __pycache__ .ipynb_checkpoints .next
         .nuxt .svelte-kit cmakefiles htmlcov""",
     benchmark="benches benchmarks asv_bench microbench jmh",
@@ -43,6 +43,9 @@ _FOLDER_PATTERNS = _any_of(
 )
 # Gradle's source sets, which stand directly under `src`.
 _TEST_SOURCE_SET = re.compile(r"it|testFixtures|[a-z]\w*Test")
+# Shops have vendors and clusters have pods, so these names count only where package managers put them.
+_WEB_ASSETS = frozenset({"assets", "static", "public", "js", "javascripts", "wwwroot"})
+_APPLE_PROJECTS = frozenset({"ios", "macos", "iosapp"})
 _WORKSPACES = frozenset({"packages", "apps", "crates", "gems"})
 _JVM_ROOTS = ("src/main/java", "src/main/kotlin", "src/main/scala", "src/main/groovy")
 
@@ -101,7 +104,16 @@ def _kind_of_name(name: str, parents: list[str]) -> str | None:
     at_top = not parents or (len(parents) == 2 and parents[0] in _WORKSPACES)
     if kind := _FOLDERS.get(lowered) or (at_top and _TOP_FOLDERS.get(lowered)):
         return kind
+    if _holds_packages(name, parents):
+        return "vendored"
     if parents[-1:] == ["src"] and _TEST_SOURCE_SET.fullmatch(name):
         return "test"
     match = _FOLDER_PATTERNS.match(name)
     return match.lastgroup if match else None
+
+
+def _holds_packages(name: str, parents: list[str]) -> bool:
+    parent = parents[-1].lower() if parents else None
+    if name in ("Pods", "Carthage"):
+        return parent in _APPLE_PROJECTS or (len(parents) <= 1 and parent != "src")
+    return name.lower() == "vendors" and parent in _WEB_ASSETS

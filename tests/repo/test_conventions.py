@@ -11,13 +11,16 @@ EXPECTED = {
         src/main/java/com/example/demo/App.java core/src/main/kotlin/org/vendor/test/SpeedTest.kt
         numpy/testing/utils.py openapi/spec/loader.go pip/operations/build/wheel.py tokio/src/doc/os.rs
         stats/sample/draw.py Ui/HitTest.cs ABTest.java src/latest/api.ts admin.js Contests/Entry.cs
-        src/skip_generated.c""",
+        src/skip_generated.c shop/vendors/views.py vendors/models.py internal/pods/sync.go pods/sync.go
+        src/Pods/Watcher.cs src/Cluster/Pods/Watcher.cs maps/carthage/load.py""",
     "test": """tests/util.py Tests/App.swift test/helper.py src/test/helper.py t/unit/app.py spec/helper.rb
         pkg/test/test_client.py pkg/test/data/input.py lib/tests/util.py tests/test/util.py conftest.py
         a/b_test.go a/b.spec.tsx a/b.test.mjs core/src/test/java/a/Util.java app/src/androidTest/A.kt
         App.Core.Tests/Util.cs src/fs/tests.rs packages/ui/spec/helper.js web/test/helper.js""",
     "example": "examples/a.py example/src/main/java/a/A.java sample/a.ts ui/Button.stories.tsx",
-    "vendored": "vendor/a/b_test.go src/pip/_vendor/six.py web/node_modules/a/test/b.js deps/lua/a.c",
+    "vendored": """vendor/a/b_test.go src/pip/_vendor/six.py web/node_modules/a/test/b.js deps/lua/a.c
+        Pods/Alamofire/A.swift mobile/app/ios/Pods/A/a.m Carthage/Checkouts/A/A.swift
+        web/static/vendors/a.js""",
     "generated": """api/a_pb2.py api/a.pb.go Form.Designer.cs dist/app.js src/main/java/a/generated/A.java
         schema_generated.h api.generated.cs""",
     "minified": "static/jquery.min.js static/app.bundle.js search/minified-js/a.js",
