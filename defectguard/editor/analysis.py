@@ -5,17 +5,19 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import defectguard.api.judged_functions  # noqa: F401 (two threads must not race to import lizard)
-from defectguard.api.change_results import Finding
+from defectguard.api.change_results import CheckResult, Finding
 from defectguard.api.check import Checker, open_checker
 from defectguard.api.explain import explanation
 from defectguard.api.progress import Progress
 from defectguard.api.project import open_project
 from defectguard.api.results import Explanation
+from defectguard.api.riskiest_functions import RankedFunction, riskiest_functions
 from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
 from defectguard.api.tree_facts import gather_facts
@@ -24,6 +26,7 @@ from defectguard.editor.silencing import Insertion, silencing
 from defectguard.repo.changes.pending import next_parents
 from defectguard.repo.git.command import path_text
 from defectguard.repo.git.repository import Repository, blob_id
+from defectguard.repo.git.revisions import default_branch
 from defectguard.repo.trees import DiskTree
 from defectguard.text import decode
 
@@ -54,11 +57,12 @@ def home_of(file: Path) -> Path | None:
 
 
 class Analysis:
-    """Checking, scoring and looking up have a thread each, so that none waits for another."""
+    """Checking, scoring, looking up and listing have a thread each, so that none waits for another."""
 
     def __init__(self, home: Path, settings_for: SettingsFor) -> None:
         self.home, self._settings_for = home, settings_for
-        self._checking, self._scoring, self._looking = (ThreadPoolExecutor(1) for _ in range(3))
+        self._threads = [ThreadPoolExecutor(1) for _ in range(4)]
+        self._checking, self._scoring, self._looking, self._listing = self._threads
         self._is_closed = False
         self._open = ExitStack()
         self._checker: Checker | None = None
@@ -78,11 +82,17 @@ class Analysis:
         """None where a scan would skip every file, which in an editor is no fault."""
         return await _on(self._scoring, lambda: self._score(basis.settings, progress))
 
+    async def change(self, basis: Basis) -> CheckResult:
+        return await _on(self._listing, lambda: self._current_change(basis))
+
+    async def riskiest(self, scores: "Scores", folder: Path, top: int) -> list[RankedFunction]:
+        return await _on(self._listing, lambda: scores.riskiest(folder, top))
+
     def close(self) -> Future[None]:
         """Long work stops at its next step. The future is done when the scratch files are gone."""
         self._is_closed = True
         tidied = self._checking.submit(self._open.close)
-        for thread in (self._checking, self._scoring, self._looking):
+        for thread in self._threads:
             thread.shutdown(wait=False)
         return tidied
 
@@ -98,6 +108,15 @@ class Analysis:
         project, scorer = open_project(self.home, settings), TreeScorer(settings)
         facts = gather_facts(project, advance)
         return Scores(scorer.score(project, facts), self._looking) if facts.measured.paths else None
+
+    def _current_change(self, basis: Basis) -> CheckResult:
+        """Uncommitted work. Without any, the branch, as when a pull request is checked out for review."""
+        with open_checker(self.home, settings=basis.settings, progress=self._stop_if_closed) as checker:
+            uncommitted = checker.check_uncommitted(staged=False)
+            if uncommitted.files or not (base := basis.repository and default_branch(basis.repository)):
+                return uncommitted
+            branch = checker.check_commits(base, "HEAD", unpushed=False)
+            return branch if branch.files else uncommitted
 
     def _read_basis(self) -> Basis | None:
         if not self.home.exists():  # deleted while it is open
@@ -134,6 +153,12 @@ class Scores:
     async def of(self, file: Path) -> ScoredFile | None:
         """None for a file that a scan skips, or that has changed on disk since."""
         return await _on(self._thread, lambda: self._explained(file))
+
+    def riskiest(self, folder: Path, top: int) -> list[RankedFunction]:
+        project = replace(self._scored.project, asked=open_project(folder, Settings()).asked)
+        paths = self._scored.facts.measured.paths
+        files = [file for file, path in enumerate(paths) if project.was_asked(path)]
+        return riskiest_functions(self._scored, files, top)
 
     def _explained(self, file: Path) -> ScoredFile | None:
         if file not in self._files:

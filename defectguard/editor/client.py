@@ -11,6 +11,7 @@ from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 
 from defectguard.api.progress import Progress
+from defectguard.editor.lists import LIST, Listing
 from defectguard.editor.views import NAME
 from defectguard.errors import DefectGuardError
 from defectguard.report.escaping import printable
@@ -48,6 +49,9 @@ class Client:
     def publish(self, uri: str, diagnostics: list[types.Diagnostic], version: int | None) -> None:
         params = types.PublishDiagnosticsParams(uri, diagnostics, version)
         self._server.text_document_publish_diagnostics(params)
+
+    def show_list(self, listing: Listing) -> None:
+        self._server.protocol.notify(LIST, listing)
 
     def log(self, notice: str) -> None:
         if notice not in self._notices:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Sequence
 from concurrent.futures import wait
 from pathlib import Path
 from typing import BinaryIO
@@ -11,10 +12,11 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from defectguard import __version__
-from defectguard.editor import hovers, views
+from defectguard.editor import hovers, lists, views
 from defectguard.editor.analysis import Analysis, SettingsFor, home_of
 from defectguard.editor.buffers import Buffer
 from defectguard.editor.client import Client
+from defectguard.editor.following import first_in_git
 from defectguard.editor.placing import place
 from defectguard.editor.watching import Document, Watcher
 from defectguard.metrics.languages import language_of
@@ -32,6 +34,10 @@ def serve(settings_for: SettingsFor, reader: BinaryIO, writer: BinaryIO) -> int:
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(lambda params: session.change(params))
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(lambda params: session.save(params))
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(lambda params: session.close(params))
+    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(
+        lambda params: session.note_changed_files(params)
+    )
+    server.feature(lists.FOLLOW)(lambda params: session.follow(params.lists, params.places))
     server.feature(types.SHUTDOWN)(lambda _: session.shut_down())
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
@@ -61,6 +67,7 @@ class Session:
         self._documents: dict[str, Document] = {}
         self._watchers: dict[Path, Watcher] = {}
         self._watcher_of: dict[str, Watcher] = {}
+        self._followed: Watcher | None = None
         self.is_shut_down = False
 
     def open(self, params: types.DidOpenTextDocumentParams) -> None:
@@ -90,6 +97,31 @@ class Session:
         self._release(uri)
         if self._documents.pop(uri, None):
             self._client.publish(uri, [], None)
+
+    def note_changed_files(self, params: types.DidChangeWatchedFilesParams) -> None:
+        paths = [Path(path) for change in params.changes if (path := to_fs_path(change.uri))]
+        # A folder that is deleted or renamed is reported without its files.
+        sources = [
+            Path(os.path.realpath(path)) for path in paths if language_of(path.name) or not path.suffix
+        ]
+        for home, watcher in self._watchers.items():
+            if any(path.is_relative_to(home) and ".git" not in path.parts for path in sources):
+                watcher.note_changed_files()
+
+    def follow(self, names: Sequence[str], places: Sequence[str]) -> None:
+        with self._client.reporting_failure():
+            following = first_in_git(frozenset(names), places) if names else None
+            watcher = self._watcher(following.root.resolve()) if following else None
+            if watcher is not self._followed and self._followed:
+                self._followed.follow(None)
+            if watcher is not self._followed or not watcher:
+                for name in names:
+                    self._client.show_list(
+                        lists.Listing(name, lists.WORKING if watcher else lists.NO_REPOSITORY)
+                    )
+            self._followed = watcher
+            if watcher:
+                watcher.follow(following)
 
     def shut_down(self) -> None:
         self.is_shut_down = True
@@ -145,17 +177,21 @@ class Session:
 
     def _watch(self, document: Document) -> None:
         home = home_of(document.file)
-        if home and home not in self._watchers:
+        watcher = self._watcher(home) if home else None
+        self._release(document.uri)
+        if watcher:
+            self._watcher_of[document.uri] = watcher
+            watcher.add(document)
+        else:
+            self._client.publish(document.uri, [], document.version)
+
+    def _watcher(self, home: Path) -> Watcher:
+        if home not in self._watchers:
             for idle in [each for each, watcher in self._watchers.items() if watcher.is_idle]:
                 self._watchers.pop(idle).close()
             codec = self._server.workspace.position_codec
             self._watchers[home] = Watcher(Analysis(home, self._settings_for), self._client, codec)
-        self._release(document.uri)
-        if home:
-            self._watcher_of[document.uri] = self._watchers[home]
-            self._watchers[home].add(document)
-        else:
-            self._client.publish(document.uri, [], document.version)
+        return self._watchers[home]
 
     def _release(self, uri: str) -> None:
         if watcher := self._watcher_of.pop(uri, None):

@@ -45,8 +45,11 @@ def ignore_action(uri: str, finding: Finding, shown: types.Diagnostic, edit: Ins
 
 def lens(function: FunctionRisk, where: types.Range) -> types.CodeLens:
     """A command without a name is a mere label."""
-    title = f"{function.level} risk ({function.risk:.2f}): {evidence(function)}"
-    return types.CodeLens(where, types.Command(title, ""))
+    return types.CodeLens(where, types.Command(standing(function), ""))
+
+
+def standing(function: FunctionRisk) -> str:
+    return f"{function.level} risk ({function.risk:.2f}): {evidence(function)}"
 
 
 def evidence(function: FunctionRisk) -> str:

@@ -5,16 +5,20 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pygls.workspace import PositionCodec
 
 from defectguard.api.change_results import Finding
-from defectguard.editor import views
+from defectguard.editor import lists, views
 from defectguard.editor.analysis import Analysis, Basis, ScoredFile, Scores
 from defectguard.editor.buffers import Buffer
 from defectguard.editor.client import Client
+from defectguard.editor.following import Following
 from defectguard.editor.silencing import Insertion
+from defectguard.errors import DefectGuardError
+from defectguard.report.escaping import printable
 
 # Not every editor can watch files for a server, and few of those watch git's folder.
 SECONDS_BETWEEN_LOOKS = 2
@@ -69,11 +73,15 @@ class Watcher:
         self._scores: Scores | None = None
         self._scored_stamps: dict[Path, tuple[int, int] | None] = {}
         self._looking, self._scoring = Chore(self._look, client), Chore(self._score, client)
+        self._following: Following | None = None
+        self._listing = {name: Chore(partial(self._list, name), client) for name in lists.NAMES}
+        self._was_scored = False
+        self._files_changed = True
         self._clock = asyncio.create_task(self._keep_looking())
 
     @property
     def is_idle(self) -> bool:
-        return not (self._checks or self._scoring.is_running)
+        return not (self._checks or self._following or self._scoring.is_running)
 
     def add(self, document: Document) -> None:
         self._checks[document] = Chore(lambda: self._publish(document), self._client)
@@ -86,9 +94,20 @@ class Watcher:
     def check(self, document: Document) -> None:
         self._checks[document].start()
 
+    def follow(self, following: Following | None) -> None:
+        if following != self._following:
+            self._following = following
+            self._looking.start()
+            if self._was_scored:  # or else both would read the history that is not cached yet
+                self._list_again()
+
+    def note_changed_files(self) -> None:
+        """Any source file, open or not. The next look takes up all such changes at once."""
+        self._files_changed = True
+
     def close(self) -> Future[None]:
         self._clock.cancel()
-        for chore in (self._looking, self._scoring, *self._checks.values()):
+        for chore in (self._looking, self._scoring, *self._listing.values(), *self._checks.values()):
             chore.cancel()
         return self._analysis.close()
 
@@ -120,10 +139,31 @@ class Watcher:
             diagnostics = [views.diagnostic(finding, buffer, self._codec) for finding in findings]
             self._client.publish(document.uri, diagnostics, document.version)
 
+    def _list_again(self) -> None:
+        for chore in self._listing.values():
+            chore.start()
+
+    async def _list(self, name: str) -> None:
+        if (following := self._following) and name in following.lists:
+            try:
+                listing = await self._listed(name, following)
+            except DefectGuardError as error:
+                listing = lists.Listing(name, printable(str(error)))
+            if following == self._following:
+                self._client.show_list(listing)
+
+    async def _listed(self, name: str, following: Following) -> lists.Listing:
+        if self._basis and name == lists.CHANGE:
+            return lists.change_listing(following.root, await self._analysis.change(self._basis))
+        if self._scores and name == lists.RISKIEST:
+            functions = await self._analysis.riskiest(self._scores, following.folder, lists.MOST_FUNCTIONS)
+            return lists.riskiest_listing(following.root, functions)
+        return lists.Listing(name, lists.NOT_SCORED)
+
     async def _keep_looking(self) -> None:
         while True:
             await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
-            if self._checks:
+            if self._checks or self._following:
                 self._looking.start()
 
     async def _look(self) -> None:
@@ -132,12 +172,13 @@ class Watcher:
             basis = await self._analysis.basis()
         stamps = {document.file: _stamp(document.file) for document in self._checks}
         if basis != self._basis:
-            self._basis, self._scored_stamps = basis, {}
+            self._basis, self._files_changed = basis, True
             if basis:
                 self._client.forget_failures()
             for check in self._checks.values():
                 check.start()
-        if not stamps.items() <= self._scored_stamps.items():
+        if self._files_changed or not stamps.items() <= self._scored_stamps.items():
+            self._files_changed = False
             self._scored_stamps |= stamps
             self._scoring.start()
 
@@ -146,10 +187,11 @@ class Watcher:
         if self._basis:
             with self._client.reporting_failure(), self._client.progress() as progress:
                 scores = await self._analysis.scores(self._basis, progress)
-        self._scores = scores
+        self._scores, self._was_scored = scores, True
         for notice in scores.notices if scores else []:
             self._client.log(notice)
         self._client.refresh_lenses()
+        self._list_again()
 
 
 def _stamp(file: Path) -> tuple[int, int] | None:

@@ -8,6 +8,8 @@ import pytest
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
+from defectguard.editor.lists import FOLLOW, LIST
+
 ROOT = Path(__file__).parents[2]
 PATIENCE = 60  # seconds; only a failing test waits this long
 
@@ -39,6 +41,7 @@ class Editor:
             types.WORKSPACE_CODE_LENS_REFRESH,
             types.WINDOW_WORK_DONE_PROGRESS_CREATE,
             types.PROGRESS,
+            LIST,
         ):
             self.client.feature(method)(lambda params, heard=self.heard[method]: heard.append(params))
         env = os.environ | {"PYTHONPATH": str(ROOT)}
@@ -114,6 +117,12 @@ class Editor:
     def hover(self, name, line):
         params = types.HoverParams(self._document(name), types.Position(line, 0))
         return self.run(self.client.text_document_hover_async(params))
+
+    def follow(self, lists, *places):
+        self.client.protocol.notify(FOLLOW, {"lists": lists, "places": [place.as_uri() for place in places]})
+
+    def listed(self, name):
+        return self.until(lambda: [each for each in self.heard[LIST] if each.name == name])[-1]
 
     def actions(self, name, where, only=None):
         params = types.CodeActionParams(self._document(name), where, types.CodeActionContext([], only))

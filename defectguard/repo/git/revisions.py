@@ -22,6 +22,13 @@ def resolve(repository: Repository, revision: str) -> str:
     raise DefectGuardError(f"{revision!r} is not a commit, branch or tag of this repository{advice}")
 
 
+def default_branch(repository: Repository) -> str | None:
+    """The one that origin names, or else one with a usual name."""
+    named = repository.git.answer("symbolic-ref", "--short", "-q", "refs/remotes/origin/HEAD")
+    usual = ("origin/main", "origin/master", "main", "master")
+    return next((name for name in (named, *usual) if name and repository.commit_named(name)), None)
+
+
 def merge_base(repository: Repository, base: str, tip: str) -> str:
     if found := repository.git.answer("merge-base", resolve(repository, base), tip):
         return found

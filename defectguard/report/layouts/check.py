@@ -23,7 +23,7 @@ _USUAL_SKIPS = (*LEFT_OUT_BY_DEFAULT, "excluded")
 
 
 def lay_out(result: CheckResult) -> Document:
-    yield Heading(_title(result))
+    yield Heading(check_title(result))
     if result.findings:
         yield Gap()
         yield Table(
@@ -45,7 +45,7 @@ def finding_label(finding: Finding) -> str:
     return "advice" if finding.advice_only else finding.level
 
 
-def _title(result: CheckResult) -> str:
+def check_title(result: CheckResult) -> str:
     if not result.files and _unusual_skips(result):
         return f"No file could be judged in the {result.compared}"
     if not result.files:

@@ -1,0 +1,31 @@
+"""Which functions of a tree are riskiest, whatever their file?"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from defectguard.api.file_risks import file_risks
+from defectguard.api.results import FunctionRisk
+from defectguard.api.scored_tree import ScoredTree
+from defectguard.risk.levels import FUNCTION_BOUNDS
+
+_FIRST_BATCH = 32  # files
+
+
+class RankedFunction(NamedTuple):
+    path: str
+    function: FunctionRisk
+
+
+def riskiest_functions(scored: ScoredTree, files: Sequence[int], top: int) -> list[RankedFunction]:
+    """None of low risk. No function is riskier than its file, so most files' lines need no tracing."""
+    found: list[RankedFunction] = []
+    waiting, batch_size = scored.ranked(files), _FIRST_BATCH
+    while waiting:
+        batch, waiting = waiting[:batch_size], waiting[batch_size:]
+        for file in file_risks(scored, batch, scored.regions(batch)):
+            found += [RankedFunction(file.path, each) for each in file.functions if each.level != "low"]
+        found = sorted(found, key=lambda ranked: -ranked.function.risk)[:top]
+        least = found[-1].function.risk if len(found) == top else FUNCTION_BOUNDS.medium
+        waiting = [file for file in waiting if scored.scores.risk[file] >= least]
+        batch_size *= 4
+    return found

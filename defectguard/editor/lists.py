@@ -1,0 +1,71 @@
+"""The lists of an editor's side bar, which are our one addition to the protocol.
+
+The editor sends FOLLOW with the `lists` that it shows and the `places` (URIs) that the user may be working
+on, likeliest first. The server then sends a Listing as LIST whenever one of those lists may have changed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from lsprotocol import types
+
+from defectguard.api.change_results import CheckResult
+from defectguard.api.riskiest_functions import RankedFunction
+from defectguard.editor.views import standing
+from defectguard.report.escaping import printable
+from defectguard.report.layouts.check import check_title
+
+FOLLOW, LIST = "defectguard/follow", "defectguard/list"
+NAMES = CHANGE, RISKIEST = "change", "riskiest"
+MOST_FUNCTIONS = 30
+MOST_REGIONS = 200
+
+NO_REPOSITORY = "Open a folder or a file that is in a git repository."
+NOT_SCORED = "No file could be scored; `defectguard scan` says why."
+WORKING = "Working…"
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    description: str
+    tooltip: str
+    location: types.Location
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    message: str
+    rows: list[Row] = field(default_factory=list)
+
+
+def riskiest_listing(root: Path, functions: Sequence[RankedFunction]) -> Listing:
+    rows = [
+        _row(root, path, function.start_line, function.start_line, function.name, [standing(function)])
+        for path, function in functions
+    ]
+    return Listing(RISKIEST, "" if rows else "No function is above low risk.", rows)
+
+
+def change_listing(root: Path, result: CheckResult) -> Listing:
+    rows = [
+        _row(root, each.path, each.line, each.line, each.function, each.evidence)
+        for each in result.findings[:MOST_REGIONS]
+    ]
+    return Listing(CHANGE, printable(f"{check_title(result)}."), rows)
+
+
+def _row(root: Path, path: str, first: int, last: int, function: str | None, reasons: Sequence[str]) -> Row:
+    """A passage is selected when it is opened, a single line only shown."""
+    lines = f"{first}-{last}" if first < last else str(first)
+    short_place = f"{PurePosixPath(path).name}:{lines}"
+    start = types.Position(first - 1, 0)
+    end = types.Position(last, 0) if first < last else start
+    return Row(
+        label=printable(function or short_place),
+        description=printable(short_place) if function else "",
+        tooltip="\n".join(map(printable, [f"{path}:{lines}", *reasons])),
+        location=types.Location((root / path).as_uri(), types.Range(start, end)),
+    )
