@@ -7,11 +7,25 @@ from typing import Annotated
 import typer
 
 from defectguard import __version__
-from defectguard.cli import action_command, change_commands, editor_command, paper_commands, tree_commands
+from defectguard.cli import (
+    action_command,
+    agent_commands,
+    change_commands,
+    editor_command,
+    paper_commands,
+    tree_commands,
+)
 from defectguard.cli.streams import show
 
 app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["--help", "-h"]})
-for commands in (tree_commands, change_commands, paper_commands, editor_command, action_command):
+for commands in (
+    tree_commands,
+    change_commands,
+    paper_commands,
+    editor_command,
+    agent_commands,
+    action_command,
+):
     app.add_typer(commands.app)
 
 

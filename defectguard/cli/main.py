@@ -10,6 +10,7 @@ from defectguard.cli.advisory import is_advisory_hook, status_apart
 from defectguard.cli.streams import tell
 from defectguard.errors import DefectGuardError
 
+AGENT_HOOK_FAILED = 1  # an agent takes 2 for an order to go on, which would loop for as long as a fault lasts
 BAD_INPUT = 2
 BUG = 3
 INTERRUPTED = 130
@@ -19,7 +20,10 @@ _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFIL
 def main(arguments: Sequence[str] | None = None) -> int:
     # Our matrices are small and our workers are processes, so BLAS threads would only cost their start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if not is_advisory_hook(sys.argv[1:] if arguments is None else arguments):
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if words[:1] == ["agent-hook"]:
+        return AGENT_HOOK_FAILED if _status(arguments) else 0
+    if not is_advisory_hook(words):
         return _status(arguments)
     try:
         # A caller that passes arguments keeps its own process.

@@ -1,0 +1,111 @@
+"""Results cut down to what an agent can act on, since all of it takes room in a model's context."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from defectguard.api.change_results import CheckResult
+from defectguard.api.results import Explanation, FileRisk, FunctionRisk, Level, ScanResult
+from defectguard.api.riskiest_functions import RankedFunction
+from defectguard.report import phrases
+from defectguard.report.layouts.check import check_title, finding_label
+
+MOST_FINDINGS = 10
+MOST_LISTED = 5
+
+
+@dataclass(frozen=True)
+class Finding:
+    place: str
+    function: str
+    level: str
+    problem: str
+    evidence: str
+    next_step: str
+
+
+@dataclass(frozen=True)
+class Function:
+    place: str
+    function: str
+    level: Level
+    evidence: str
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+    level: Level
+    evidence: str
+
+
+@dataclass(frozen=True)
+class ChangeAnswer:
+    summary: str
+    findings: list[Finding]
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class BeforeEditingAnswer:
+    file: File
+    functions: list[Function]
+    latest_fixes: list[str]
+    usually_changes_with: list[str]
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class RiskiestAnswer:
+    summary: str
+    files: list[File]
+    functions: list[Function]
+    notices: list[str]
+
+
+def change(result: CheckResult, root: Path) -> ChangeAnswer:
+    findings = [
+        Finding(
+            place=f"{each.path}:{each.line}",
+            function=each.function,
+            level=finding_label(each),
+            problem=each.headline,
+            evidence="; ".join(each.evidence),
+            next_step=each.next_step,
+        )
+        for each in result.findings[:MOST_FINDINGS]
+    ]
+    notices = list(result.notices)
+    if len(findings) < len(result.findings):
+        notices.append(f"Only the {MOST_FINDINGS} riskiest findings are listed.")
+    return ChangeAnswer(f"{check_title(result)} of {root}.", findings, notices)
+
+
+def before_editing(result: Explanation) -> BeforeEditingAnswer:
+    file = result.file
+    risky = [each for each in file.functions if each.level != "low"]
+    return BeforeEditingAnswer(
+        file=_file(file),
+        functions=[_function(file.path, each) for each in risky[:MOST_LISTED]],
+        latest_fixes=[f"{fix.commit[:7]} {fix.date} {fix.subject}" for fix in result.fixes[:MOST_LISTED]],
+        usually_changes_with=[each.path for each in result.changes_with[:MOST_LISTED]],
+        notices=result.notices,
+    )
+
+
+def riskiest(result: ScanResult, functions: Sequence[RankedFunction]) -> RiskiestAnswer:
+    return RiskiestAnswer(
+        summary=" ".join(phrases.scan_summary(result)),
+        files=list(map(_file, result.files)),
+        functions=[_function(*each) for each in functions],
+        notices=result.notices,
+    )
+
+
+def _file(file: FileRisk) -> File:
+    return File(file.path, file.level, "; ".join(file.reasons))
+
+
+def _function(path: str, function: FunctionRisk) -> Function:
+    place = f"{path}:{function.start_line}-{function.end_line}"
+    return Function(place, function.name, function.level, phrases.function_facts(function))
