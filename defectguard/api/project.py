@@ -11,6 +11,7 @@ from defectguard.cache.store import Store
 from defectguard.errors import DefectGuardError
 from defectguard.repo.git.command import path_text
 from defectguard.repo.git.repository import Repository, find_repository
+from defectguard.repo.paths import real_path
 from defectguard.repo.trees import DiskTree
 
 PathLike = str | os.PathLike[str]
@@ -70,7 +71,7 @@ def _locate(paths: PathLike | Sequence[PathLike]) -> tuple[Path, Repository | No
 
 def _existing(path: Path) -> Path:
     try:
-        return Path(os.path.realpath(path, strict=True))
+        return real_path(path, strict=True)
     except FileNotFoundError as error:
         raise DefectGuardError(f"{path}: no such file or folder") from error
     except OSError as error:

@@ -1,12 +1,12 @@
 """The command that editors start."""
 
-import os
 import sys
 from typing import Annotated
 
 import typer
 
 from defectguard.cli.options import ScoringFlags, with_scoring_flags
+from defectguard.cli.streams import take_for_protocol
 from defectguard.errors import DefectGuardError
 from defectguard.extras import needs_extra
 
@@ -25,7 +25,4 @@ def lsp(
 
     if sys.stdin.isatty():
         raise DefectGuardError("`defectguard lsp` is for an editor to start; docs/editor.md has the set-up")
-    # Only the protocol keeps standard output. What a library or a worker prints goes to the editor's log.
-    protocol = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    raise typer.Exit(serve(lambda place: flags.settings_for([place]), sys.stdin.buffer, protocol))
+    raise typer.Exit(serve(lambda place: flags.settings_for([place]), *take_for_protocol()))

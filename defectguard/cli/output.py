@@ -12,6 +12,7 @@ from typing import Protocol
 
 from defectguard.cli.streams import save, show, tell
 from defectguard.errors import DefectGuardError
+from defectguard.repo.paths import real_path
 from defectguard.report.document import Document
 from defectguard.report.layouts import lay_out, sheet
 
@@ -82,7 +83,7 @@ class Output:
 
 
 def _check_target(file: Path, inputs: Sequence[Path | str | None]) -> None:
-    target = os.path.realpath(file)
+    target = real_path(file)
     try:
         if file.is_dir():
             raise DefectGuardError(f"cannot write {file}: it is a folder")
@@ -90,7 +91,7 @@ def _check_target(file: Path, inputs: Sequence[Path | str | None]) -> None:
             raise DefectGuardError(f"cannot write {file}: there is no folder {file.parent}")
     except OSError as error:
         raise DefectGuardError(f"cannot write {file}: {error.strerror}") from error
-    if any(given and os.path.realpath(given) == target for given in inputs):
+    if any(given and real_path(given) == target for given in inputs):
         raise DefectGuardError(f"--output {file} would overwrite an input")
 
 
@@ -107,7 +108,7 @@ def _page(result: object, about: Sequence[Path]) -> str:
     from defectguard.report.formats import html
 
     above = find_root(about).parent
-    names = dict.fromkeys(path.resolve().relative_to(above).as_posix() for path in about)
+    names = dict.fromkeys(real_path(path).relative_to(above).as_posix() for path in about)
     return html.render(result, textwrap.shorten(", ".join(names), LONGEST_SUBJECT, placeholder=" ..."))
 
 

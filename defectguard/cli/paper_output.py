@@ -14,6 +14,7 @@ from defectguard.cli.streams import tell
 from defectguard.errors import DefectGuardError
 from defectguard.extras import needs_extra
 from defectguard.papers.protocol import check_choice
+from defectguard.repo.paths import real_path
 
 if TYPE_CHECKING:
     from defectguard.papers.results import BenchmarkResult
@@ -73,7 +74,7 @@ def _is_table(path: Path) -> bool:
 
 def _check_apart(folder: Path, homes: list[Path]) -> None:
     """A CSV report among the projects would overwrite one, or be taken for one next time."""
-    if os.path.realpath(folder) in map(os.path.realpath, homes):
+    if real_path(folder) in map(real_path, homes):
         raise DefectGuardError(f"{folder} holds the projects' tables: give --output another place")
 
 

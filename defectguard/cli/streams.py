@@ -1,10 +1,11 @@
-"""Writing to standard output, standard error and files."""
+"""The standard streams, and writing to files."""
 
+import errno
 import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from defectguard.errors import DefectGuardError
 from defectguard.report.escaping import printable
@@ -21,10 +22,9 @@ def show(text: str, encoding: str | None = None) -> None:
     """Write to standard output, by default in its own encoding."""
     try:
         _write(sys.stdout, text, encoding)
-    except BrokenPipeError:
-        pass  # the reader, such as `head`, has all it wants
     except OSError as error:
-        raise DefectGuardError(f"cannot write to standard output: {error.strerror}") from error
+        if not _reader_has_left(error):
+            raise DefectGuardError(f"cannot write to standard output: {error.strerror}") from error
 
 
 def save(text: str, path: Path) -> None:
@@ -33,6 +33,23 @@ def save(text: str, path: Path) -> None:
         write_whole(path, text.encode())
     except OSError as error:
         raise DefectGuardError(f"cannot write {path}: {error.strerror}") from error
+
+
+def take_for_protocol() -> tuple[BinaryIO, BinaryIO]:
+    """Standard input and output, for the caller alone. What others print goes to standard error.
+
+    On Windows a worker that inherits the input hangs at its start while a read is waiting (cpython#78961).
+    """
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return reader, writer
+
+
+def _reader_has_left(error: OSError) -> bool:
+    """As `head` does once it has all it wants. Windows calls that an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
 def _write(stream: TextIO | None, text: str, encoding: str | None = None) -> None:

@@ -1,8 +1,8 @@
 """Running git so that no setting changes its answers, runs a program or reaches the network."""
 
 import os
-import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -25,6 +25,7 @@ _SAFE_ENVIRONMENT = {
 # glibc would hand each diffed file's memory back to the kernel, and fault it in again for the next.
 _STEADY_HEAP = {"MALLOC_TRIM_THRESHOLD_": str(2**27), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 _SAFE_SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", f"core.attributesFile={os.devnull}")
+_CANNOT_RUN = "cannot run git, which a git repository needs"
 _SHORTAGES = ("out of memory", "cannot allocate memory", "too many open files")
 
 
@@ -84,7 +85,7 @@ class Git:
             given.seek(0)
             try:
                 process = subprocess.Popen(
-                    ["git", *settings, *arguments],
+                    [_program(self.environment), *settings, *arguments],
                     cwd=self.folder,
                     env=self.environment,
                     stdin=given,
@@ -92,13 +93,25 @@ class Git:
                     stderr=errors,
                 )
             except OSError as error:
-                cause = error.strerror if shutil.which("git") else "it is not installed, or not on PATH"
-                raise DefectGuardError(f"cannot run git, which a git repository needs: {cause}") from error
+                raise DefectGuardError(f"{_CANNOT_RUN}: {error.strerror}") from error
             with process:
                 yield process
             if process.returncode:
                 errors.seek(0)
                 raise _failure(process.returncode, errors.read())
+
+
+def _program(environment: Mapping[str, str]) -> str:
+    """A full path, or a git in the scanned folder could run.
+
+    Windows looks in the current folder first, as `shutil.which` does there, and so may a relative PATH entry.
+    """
+    name = "git.exe" if sys.platform == "win32" else "git"
+    for folder in os.get_exec_path(environment):
+        program = Path(folder.strip('"'), name)
+        if program.is_absolute() and os.access(program, os.X_OK) and program.is_file():
+            return str(program)
+    raise DefectGuardError(f"{_CANNOT_RUN}: it is not installed, or not on PATH")
 
 
 def _failure(status: int, errors: bytes) -> DefectGuardError:
