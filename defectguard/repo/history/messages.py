@@ -1,48 +1,42 @@
-"""What a commit's message and author say about it: a bug fix, housekeeping, or neither."""
+"""Whether a change is a bug fix, by its message and its shape, and whether its author is a bot.
+
+A revert, a conventional type or an opening "Fix" settles it. Otherwise clues for and against add up, with
+points rounded from a logistic fit to model-labelled changes. Patterns stay text until their first use,
+because a cached scan reads no message.
+"""
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-_CHORE = (
-    r"typos?|spelling|grammar|wording|docs?|documentation|docstrings?|javadocs?|rustdoc|readme|changelog"
-    r"|comments?|lint(?:s|er|ing)?|clippy|flake8|pyflakes|pycodestyle|pep-?8|mypy|pylint|checkstyle|spotbugs"
-    r"|typing|type (?:hints?|annotations?)"
-    r"|formatting|whitespace|indentation|(?:code |coding )?style|ci|workflows?|builds?|compilation|deps"
-    r"|tests?|testing|specs?|flaky|examples?|benchmarks?|warnings?|(?:merge )?conflicts?|copyright|licen[sc]e"
+from defectguard.repo.history import wording
+from defectguard.repo.history.subjects import (
+    FIXES_TICKET,
+    LONGEST_LINE,
+    TICKET,
+    TRACKER_KEY,
+    Subject,
+    is_upkeep,
+    read_subject,
 )
-_NEVER_A_BUG = (
-    r"\b(?:typos?|spelling|misspell\w*|readme|changelog|javadocs?|docstrings?|flaky|clippy|flake8|ci)\b"
+
+REVERT = "a revert"
+_ENOUGH = 5  # points
+_LONGEST_PROSE = 800  # characters; what follows is mostly logs and checklists
+_SMALL, _LARGE = 30, 100  # lines of logic
+
+_TRAILER = rf"(?i)[\w-]+: \S|.*\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +{TICKET}"
+_BUG_TRAILER = r"(?im)^(?:fixes: [0-9a-f]{7,12}|bug: \S+|reported-by\b)"
+_TELLS_OF_A_FIX = r"(?im)(?:^|\. |this (?:\w+ )?)(fix(?:e[sd])? (?:an? |the )?\w+)"
+_ERROR_NAME = r"\b[A-Z]\w+(?:Error|Exception)\b"
+
+_CODING_AGENT = r"copilot|\b(?:claude|codex|cursor|devin|jules|gemini|openhands|sweep-ai|amazon-q)\b"
+_BOT = (
+    r"\[bot\]|^\S+[_-]bot <|^(?:dependabot|renovate|pre-commit-ci|github-actions|greenkeeper)\b"
+    # Bot is a surname too, so it takes a word for the job, or a bot's address.
+    r"|\b(?:release|build|ci|actions|project|merge|update|translation|deploy|automation) bot <"
+    r"| bot <(?:[^@]*-bot@|no-?reply@|>)"
 )
-_ABOUT_A_CHORE = (
-    r"\bflaky\b|^(?:(?:build|ci|docs?|tests?), ?)+\w+:"
-    r"|(?:\bdocumentation|\bin (?:the )?(?:\S+ )?(?:tests?|docs))(?: \(#\d+\))?\.?$"
-)
-_FIX_WORD = (
-    r"\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?\b(?![- ](?:size|width|length|point)d?\b)|bugs?\b(?![- ]report))"
-)
-_FAILURE = (
-    r"\b(?:crash(?:e[sd]|ing)?|segfaults?|regressions?|leak(?:s|ed|ing)?|deadlocks?|race conditions?"
-    r"|data races?|npe|null ?(?:pointer|reference) ?(?:exception|dereference)?"
-    r"|use[- ]after[- ]free|double[- ]free"
-    r"|(?:buffer|integer|stack) over(?:flow|run)|off[- ]by[- ]one|infinite (?:loop|recursion)"
-    r"|out[- ]of[- ]bounds|cve-\d+-\d+)\b"
-)
-_SYMPTOM = (
-    r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|correct(?:ly)?|broken|breaks|fail(?:s|ed|ing|ures?)?|errors?"
-    r"|\w*exception|throws|panics?|hangs?|race|corrupt\w*|missing|invalid|unexpected|handle|prevent|avoid"
-    r"|properly|don't|doesn't|do not|does not|should not|cannot|can't)\b"
-)
-_ISSUE = r"(?:(?:[\w.-]+/[\w.-]+)?#\d+|gh-\d+|https?://\S+/(?:issues|browse)/\S+|[a-z][a-z0-9]+-\d+)"
-_TRACKER_KEY = r"(?-i:\b(?!UTF|SHA|ISO|RFC|PEP|CVE)[A-Z][A-Z0-9]+-\d+\b)"
-_FEATURE = (
-    r"(?:add(?:s|ed)?|implement(?:s|ed)?|introduced?|support|deprecated?|document(?:ed)?|refactor(?:ed)?)\b"
-)
-_PREFIX = r"^(?:\[[^\]]*\] *|[\w./-]+: +)?"
-_BOT = r"\[bot\]|^(?:dependabot|renovate|pre-commit-ci|github-actions|greenkeeper)\b|^[^<]*[ _-]bot <|<bot@"
-_TRAILER = rf"^[\w-]+: \S.*|^.*\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +{_ISSUE}.*"
-_LONGEST_LINE = 300  # keeps matching quick on messages that hold pasted data
 
 
 class Message(NamedTuple):
@@ -62,74 +56,173 @@ class Shape(NamedTuple):
     tests_changed: bool
 
 
-def trailers(body: str) -> str:
-    """The lines of a body that a user's fix-patterns search."""
-    lines = (line.strip()[:_LONGEST_LINE] for line in body.split("\n"))
-    return "\n".join(line for line in lines if _search(_TRAILER, line))
-
-
-def is_bot(author: str) -> bool:
-    return bool(_search(_BOT, author))
+class _Clue(NamedTuple):
+    points: int
+    quote: str | None  # None where it was not found
+    place: str = ""  # empty for a clue that is not worth showing
 
 
 def fix_evidence(message: Message, shape: Shape | None = None) -> str | None:
-    """Why this change counts as a bug fix, or None."""
-    subject = message.subject or next(iter(message.subjects), "")
-    return _evidence(subject.strip()[:_LONGEST_LINE], trailers(message.body))
+    """Why this change counts as a bug fix, or None. Without a shape, the message alone decides."""
+    if not any(message):  # as for a pending change, which should not wait for the patterns to compile
+        return None
+    message, backported = _unwrapped(message)
+    # Commits after the first of substance may only repair what it began.
+    opening = next((one for one in map(read_subject, message.subjects) if not is_upkeep(one)), None)
+    subject = read_subject(message.subject)
+    if not message.subject and message.subjects:
+        subject, opening = opening or read_subject(message.subjects[0]), None
+    if re.match(r"(?i)fixup!|squash!|amend!|merge (?:branch|remote|tag)", subject.text):
+        return None
+    if undone := subject.undone():
+        return None if undone.undone() or is_upkeep(undone) else REVERT
+    if is_upkeep(subject):
+        return None
+    if subject.kind == "fix":
+        return None if _is_mistyped(subject, shape) else f'commit type "{subject.type}"'
+    if not subject.kind and (word := wording.fixing_word(subject.words)) and word == subject.words[0]:
+        return f'"{_as_written(word, subject.text)}" in the subject'
+    clues = [
+        *_subject_clues(subject),
+        *_body_clues(message.body),
+        *_branch_clues(message.branch, subject, opening),
+        *_shape_clues(shape),
+        _ticket_clue(subject, message.body),
+        _Clue(5, backported, "subject"),
+    ]
+    found = [clue for clue in clues if clue.quote]
+    return _explained(found) if sum(clue.points for clue in found) >= _ENOUGH else None
 
 
-def _evidence(subject: str, trailers: str) -> str | None:
-    if not subject:  # as for a pending change, which should not wait for the patterns to compile
-        return None
-    if _search(r"^(?:fixup!|squash!|amend!|merge )", subject):
-        return None
-    if _search(_NEVER_A_BUG, subject) and not _search(_FAILURE, subject):
-        return None
-    if revert := _search(r'^revert(?:s|ed)?\b:? *"?(.*)', subject):
-        undone = revert[1]
-        return None if _search(r"^revert\b", undone) or _is_chore(undone) else "a revert"
-    if _is_chore(subject):
-        return None
-    if typed := _search(r"^(fix|bugfix|hotfix|bug)(?:\([^)]*\))?!?:", subject):
-        return f'commit type "{typed[1]}"'
-    if _search(r"^(?:feat|feature|enh|perf|refactor|chore|release)(?:\([^)]*\))?!?:", subject):
-        return None
-    if _search(rf"^fix(?:e[sd])? +{_ISSUE}[ ,:-]+{_FEATURE}", subject):
-        return None  # some projects close every ticket, features too, with "Fixed #123"
-    if word := _search(rf"\bfix(?:e[sd])?:? +{_ISSUE}|{_FIX_WORD}", subject):
-        return f'"{word[0]}" in the subject'
-    if _search(_PREFIX + _FEATURE, subject):
-        return None
-    if word := _search(_FAILURE, subject):
-        return f'"{word[0]}" in the subject'
-    if trailer := _search(rf"\bfix(?:e[sd])?:? +(?:{_ISSUE}|[0-9a-f]{{7,}}\b)|^bug: \S+", trailers):
-        return f'"{trailer[0]}" in the message'
-    # Features close tickets too, so a ticket counts only beside a symptom.
-    closing = rf"\b(?:close[sd]?|resolve[sd]?):? +{_ISSUE}"
-    ticket = _search(f"{_TRACKER_KEY}|{closing}", subject) or _search(closing, trailers)
-    if ticket and (symptom := _search(_SYMPTOM, subject)):
-        return f'"{ticket[0]}" with "{symptom[0]}"'
-    return None
+def trailers(body: str) -> str:
+    """The lines of a body that a user's fix-patterns search."""
+    lines = (line.strip()[:LONGEST_LINE] for line in body.split("\n"))
+    return "\n".join(filter(re.compile(_TRAILER).match, lines))
 
 
-def _is_chore(subject: str) -> bool:
-    if _search(rf"^(?:\w+\((?:{_CHORE})\)!?:|(?:{_CHORE}|tst)(?:\([^)]*\))?:|\[(?:{_CHORE})\])", subject):
-        return True
-    if _search(_ABOUT_A_CHORE, subject):
-        return True
-    if _search(_FAILURE, subject):
+def is_bot(author: str) -> bool:
+    """Whether `Name <address>` does housekeeping. Coding agents write logic, as people do."""
+    author = author[:LONGEST_LINE].lower()
+    return bool(re.search(_BOT, author) and not re.search(_CODING_AGENT, author.partition("<")[0]))
+
+
+def _unwrapped(message: Message) -> tuple[Message, str | None]:
+    """The message without what tools wrote around it, and the word "Backport" if one of them did."""
+    subject, subjects = message.subject.strip(), message.subjects
+    body = "\n".join(line.strip() for line in message.body.strip().split("\n"))
+    wrapper = re.match(r"(?:(Backport)|Merge) pull request #", subject)
+    if wrapper:
+        subject, _, body = body.partition("\n")
+    if re.match(r"(?i)[\w-]+-by: |squashed commit of the following", subject):
+        subject = ""
+    if body.startswith("* "):  # a squashed pull request, with an item for each commit
+        items = [item.partition("\n") for item in f"\n{body}".split("\n* ")[1:]]
+        subjects = subjects or [line for line, _, _ in items]
+        body = "\n".join([items[0][2], *re.findall(FIXES_TICKET, body)])
+    elif "\nAuthor: " in body and (logged := re.findall(r"\nAuthor: .*\nDate: .*\n\n(.*)", body)):
+        subjects = subjects or logged[::-1]  # as `git merge --squash` lists them
+        body = "\n".join(re.findall(FIXES_TICKET, body))
+    return Message(subject, body, message.branch, subjects), wrapper[1] if wrapper else None
+
+
+def _is_mistyped(subject: Subject, shape: Shape | None) -> bool:
+    """Whether a change typed as a fix tells only of tidying, or adds a whole feature."""
+    words = subject.words
+    if wording.trouble(words) or wording.HINT.within(words):
         return False
-    # The chore must be what is fixed: "fix failing tests" is one, "fix comment parsing" is not.
-    ends = r"(?= *$| *[.,:;(#\[]| (?:in|on|for|of|with|when|after|and|from|errors?|fail\w*|issues?|links?)\b)"
-    fixed = rf"\bfix(?:e[sd]|ing)?:?(?: +{_ISSUE}[ ,:-]*)? +(?:(?!(?:in|on|for|of|with|when)\b)\S+ ){{0,2}}"
-    return bool(_search(rf"{fixed}(?:{_CHORE}){ends}|\b(?:{_CHORE}) fix(?:es)?\b", subject))
+    tidies = wording.REWORK.at(words, 1 if words[:1] in (["remove"], ["drop"]) else 0)
+    return bool(tidies or (wording.FEATURE_VERB.at(words) and shape and _is_large(shape)))
 
 
-def _search(pattern: str, text: str) -> re.Match[str] | None:
-    return _compiled(pattern).search(text)
+def _subject_clues(subject: Subject) -> Iterator[_Clue]:
+    words, text = subject.words, subject.text
+    yield _Clue(6, _as_written(wording.fixing_word(words), text), "subject")
+    yield _Clue(5, _as_written(wording.FAILURE.within(words), text), "subject")
+    yield _Clue(4, _as_written(wording.SYMPTOM.within(words), text), "subject")
+    remedy = wording.REMEDY.within(words)
+    yield _Clue(4, _as_written(remedy, text), "subject")
+    yield _Clue(4, _found(_ERROR_NAME, text), "subject")
+    others = [word for word in words if word not in (remedy or "").split()]
+    yield _Clue(2, _as_written(wording.HINT.within(others), text), "subject")
+    yield _Clue(1, _found(TRACKER_KEY, subject.line), "subject")
+    yield _Clue(-3, wording.FEATURE_VERB.at(words))
+    yield _Clue(-3, wording.IMPROVEMENT.within(words))
+    yield _Clue(-4, wording.FEATURE.within(words))
+    yield _Clue(-5, wording.REWORK.within(words))
+    yield _Clue(-8, subject.kind)
 
 
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """On first use, because a cached scan reads no message."""
-    return re.compile(pattern, re.IGNORECASE | re.MULTILINE)
+def _body_clues(body: str) -> Iterator[_Clue]:
+    if not body:
+        return
+    yield _Clue(6, _found(_BUG_TRAILER, body), "message")
+    # A template's hints and checklist, like a list of drafts, are no account of this change.
+    prose = re.sub(r"(?s)<!--.*?(?:-->|$)", "", body)
+    prose = re.sub(r"(?m)^(?:\* |- \[[ xX]\]).*", "", prose)[:_LONGEST_PROSE]
+    prose = re.sub(FIXES_TICKET, "", prose)
+    words = wording.words_of(prose)
+    told = re.search(_TELLS_OF_A_FIX, prose)
+    yield _Clue(4, told[1] if told else None, "message")
+    yield _Clue(3, _as_written(wording.FAILURE.within(words), prose) or _found(_ERROR_NAME, prose), "message")
+    yield _Clue(3, _as_written(wording.SYMPTOM.within(words), prose), "message")
+    yield _Clue(1, _as_written(wording.REMEDY.within(words), prose), "message")
+    yield _Clue(-2, wording.FEATURE_VERB.at(words) or wording.FEATURE.within(words))
+    yield _Clue(-2, wording.REWORK.within(words) or wording.IMPROVEMENT.within(words))
+    yield _Clue(-3, wording.UPKEEP.within(words))
+
+
+def _ticket_clue(subject: Subject, body: str) -> _Clue:
+    """Many projects close every ticket with a trailer, so that is not enough alone."""
+    if ticket := _found(FIXES_TICKET, subject.line):
+        return _Clue(5, ticket, "subject")
+    return _Clue(4, _found(FIXES_TICKET, body), "message")
+
+
+def _branch_clues(branch: str, subject: Subject, opening: Subject | None) -> Iterator[_Clue]:
+    named = read_subject(re.sub(r"[\W_]+", " ", branch))
+    if wording.fixing_word(named.words) and not is_upkeep(named):
+        yield _Clue(5, branch[:LONGEST_LINE], "branch name")
+    if opening is None or opening.line == subject.line or wording.FEATURE_VERB.at(subject.words):
+        return
+    if opening.kind == "fix" or (not opening.kind and wording.fixing_word(opening.words)):
+        yield _Clue(3, opening.line, "first commit")
+
+
+def _shape_clues(shape: Shape | None) -> Iterator[_Clue]:
+    if shape is None:
+        return
+    if _is_large(shape):
+        yield _Clue(-2, "large")
+    elif shape.tests_changed and shape.added + shape.deleted <= _SMALL:
+        yield _Clue(1, "small, with a test")
+    if shape.deleted > 2 * shape.added:
+        yield _Clue(-1, "mostly removes")
+
+
+def _is_large(shape: Shape) -> bool:
+    return shape.created > 0 or shape.added > _LARGE
+
+
+def _explained(clues: list[_Clue]) -> str:
+    """The strongest clue, and the next too where it is not enough alone."""
+    first, *others = sorted((clue for clue in clues if clue.place), key=lambda clue: -clue.points)
+    others = [clue for clue in others if clue.quote != first.quote]
+    if first.points >= _ENOUGH or not others:
+        return f'"{first.quote}" in the {first.place}'
+    second = others[0]
+    if second.place == first.place:
+        return f'"{first.quote}" and "{second.quote}" in the {first.place}'
+    return f'"{first.quote}" in the {first.place} and "{second.quote}" in the {second.place}'
+
+
+def _found(pattern: str, text: str) -> str | None:
+    match = re.search(pattern, text)
+    return match[0][:LONGEST_LINE] if match else None
+
+
+def _as_written(phrase: str | None, text: str) -> str | None:
+    """With the writer's capitals and hyphens, so that a reader finds it."""
+    if phrase is None:
+        return None
+    start = f" {text.lower()}".replace("-", " ").find(f" {phrase}")
+    return text[start : start + len(phrase)] if start >= 0 and text.isascii() else phrase
