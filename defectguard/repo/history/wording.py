@@ -5,6 +5,8 @@ These are lists of phrases and not regular expressions, which would take a hook 
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
 
 # Quoted code, paths, dotted names and options may hold any word, and say none: `--fix` is not "fix".
 _WORD = r"""`+[^`]*`+|https?://\S+|(?<![\w-])--?\w[\w-]*|\w+(?:[/.]\w+)+|(\w+(?:'t)?)"""
@@ -30,18 +32,15 @@ class Phrases:
     """A comma-separated list in which `leak*` also stands for "leaks", "leaked" and "leaking"."""
 
     def __init__(self, listed: str) -> None:
-        self._by_first_word: dict[str, list[list[str]]] = {}
-        for phrase in listed.split(","):
-            first, *rest = phrase.split()
-            if rest:
-                for last in _forms(rest[-1]):
-                    self._add(first, [*rest[:-1], last])
-            else:
-                self._add(first, [])
+        self._listed = listed
 
-    def _add(self, first: str, rest: list[str]) -> None:
-        for form in _forms(first):
-            self._by_first_word.setdefault(form, []).append([form, *rest])
+    @cached_property
+    def _by_first_word(self) -> dict[str, list[list[str]]]:
+        index: dict[str, list[list[str]]] = {}
+        for phrase in self._listed.split(","):
+            for words in product(*map(_forms, phrase.split())):
+                index.setdefault(words[0], []).append(list(words))
+        return index
 
     def at(self, words: list[str], start: int = 0) -> str | None:
         """The phrase that begins at this word."""
@@ -52,8 +51,9 @@ class Phrases:
 
     def within(self, words: list[str]) -> str | None:
         """The first phrase anywhere in these words."""
+        first_words = self._by_first_word
         for start, word in enumerate(words):
-            if word in self._by_first_word and (phrase := self.at(words, start)):
+            if word in first_words and (phrase := self.at(words, start)):
                 return phrase
         return None
 
