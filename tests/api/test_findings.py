@@ -170,7 +170,9 @@ def test_moved_renamed_and_deleted_code_gets_no_finding(fragile):
 
 def test_splitting_a_function_is_no_new_risk_even_with_new_names(repo, function):
     repo.commit("Start", {"app.py": function("solve", 40)})
-    repo.write({"app.py": function("solve", 15) + function("part", 25).replace("value", "n")})
+    moved = "".join(function("solve", 40).splitlines(keepends=True)[31:])
+    part = f"def part(value):\n{moved}".replace("value", "n").replace("solve", "part")
+    repo.write({"app.py": function("solve", 15) + part})
     assert found(repo) == []
 
 

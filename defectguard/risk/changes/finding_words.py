@@ -4,8 +4,9 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from defectguard.risk.changes.blocks import block_to_extract, densest_written_run
-from defectguard.risk.changes.findings import RISKY, Record
+from defectguard.risk.changes.findings import Record
 from defectguard.risk.changes.function_edits import FunctionEdit
+from defectguard.risk.changes.thresholds import RISKY
 from defectguard.risk.wording import counted, times
 
 NO_TEST = "no test changed"

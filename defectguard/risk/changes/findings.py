@@ -10,17 +10,13 @@ from defectguard.repo.history.pages import Visit
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.logic import adds_only_guards, changes_logic
 from defectguard.risk.changes.signals import ChangeFacts
+from defectguard.risk.changes.thresholds import MUCH_WORSE, RISKY, TANGLED, VERY_RISKY, WORSE, WORSE_SHARE
 from defectguard.risk.levels import Level
 
-RISKY, VERY_RISKY = 12, 20  # cyclomatic complexity
-TANGLED = 10  # cognitive complexity; below it, the branches are one flat switch
-WORSE, MUCH_WORSE = 3, 8  # two plain guards, as a bug fix adds, stay below both
-WORSE_SHARE = 0.1  # of the old complexity: in a huge function, a few more branches change little
 RECORD_DAYS = 365
 FOCUSED_FILES = 3  # a wider fix often just passes through a function
 _CALM_COMMITS, _CALM_SHARE, _CALM_FIXES = 100, 0.8, 5
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
-_REFACTORED_SHARE = 0.75  # of the growth; if the file's other functions lost as much, it was only shifted
 FUNCTION_SIGNALS = ("complexity", "lines", "fixes", "changes")
 
 
@@ -57,7 +53,7 @@ def added_level(case: Case) -> Level | None:
     edit = case.edit
     if edit.old:
         return None
-    return _level_of_growth(edit, was=1, least=_OWN_SHARE * (edit.new.metrics.counts.cyclomatic - 1))
+    return _level_of_growth(edit, least=min(_OWN_SHARE * edit.growth, RISKY - 1))
 
 
 def worsened_level(case: Case) -> Level | None:
@@ -65,7 +61,7 @@ def worsened_level(case: Case) -> Level | None:
     if not edit.old:
         return None
     was = edit.old.metrics.counts.cyclomatic
-    return _level_of_growth(edit, was, least=min(max(WORSE, int(WORSE_SHARE * was)), MUCH_WORSE))
+    return _level_of_growth(edit, least=min(max(WORSE, int(WORSE_SHARE * was)), MUCH_WORSE))
 
 
 def fix_prone_level(case: Case) -> Level | None:
@@ -76,15 +72,11 @@ def fix_prone_level(case: Case) -> Level | None:
     return None
 
 
-def _level_of_growth(edit: FunctionEdit, was: int, least: float) -> Level | None:
+def _level_of_growth(edit: FunctionEdit, least: float) -> Level | None:
     now = edit.new.metrics.counts
-    growth = now.cyclomatic - was
-    gained = min(growth, edit.written_decisions)
-    if now.cyclomatic < RISKY or now.cognitive < TANGLED:
+    if now.cyclomatic < RISKY or now.cognitive < TANGLED or edit.gained < least:
         return None
-    if edit.shed >= _REFACTORED_SHARE * growth or gained < least:
-        return None
-    if now.cyclomatic >= VERY_RISKY and gained >= MUCH_WORSE and not adds_only_guards(edit):
+    if now.cyclomatic >= VERY_RISKY and edit.gained >= MUCH_WORSE and not adds_only_guards(edit):
         return "high"
     return "medium"
 
