@@ -141,3 +141,27 @@ def make_project(function):
         return project
 
     return make
+
+
+@pytest.fixture
+def made_up_sets(tmp_path):
+    """Tables named like the papers', which may not be shipped. Defects follow branches more than size."""
+    sets = {
+        "aeeem": ("EQ JDT LC ML PDE", "ck_oo_numberOfLinesOfCode ck_oo_wmc ck_oo_numberOfMethods class"),
+        "relink": ("apache safe zxing", "CountLineCode SumCyclomatic MaxCyclomatic isDefective"),
+        "softlab": ("ar1 ar3 ar4 ar5 ar6", "executable_loc cyclomatic_complexity total_operators defects"),
+    }
+    rng = random.Random(0)
+    for name, (projects, header) in sets.items():
+        *metrics, label = header.split()
+        (tmp_path / "made-up" / name).mkdir(parents=True)
+        for project in projects.split():
+            lines = [f"@relation {project}", *(f"@attribute {metric} numeric" for metric in metrics)]
+            lines += [f"@attribute {label} {{buggy,clean}}", "@data"]
+            unit = rng.uniform(10, 40)
+            for row in range(60):
+                buggy, size = row % 3 == 0, rng.gauss(0, 0.3)
+                values = (round(unit * rng.lognormvariate(size + buggy * gap, 0.4)) for gap in (0.3, 1, 1))
+                lines.append(",".join([*map(str, values), "buggy" if buggy else "clean"]))
+            (tmp_path / "made-up" / name / f"{project}.arff").write_text("\n".join(lines) + "\n")
+    return tmp_path / "made-up"

@@ -7,7 +7,6 @@ import pytest
 from defectguard.cli.main import main
 
 ROOT = Path(__file__).parents[1]
-SHARED_DATA = ROOT.parent / "shared/data"
 PAGES = [ROOT / "README.md", ROOT / "pretrained/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -39,10 +38,9 @@ def test_the_commands_of_a_page_run(project, monkeypatch, capfd, name):
         assert main(command) == 0, (command, capfd.readouterr().err)
 
 
-@pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="the public data sets are not beside the checkout")
-def test_the_benchmark_commands_run(tmp_path, monkeypatch):
+def test_the_benchmark_commands_run(tmp_path, made_up_sets, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "data").symlink_to(SHARED_DATA)
+    made_up_sets.rename(tmp_path / "data")
     commands = [command for command in commands_of(ROOT / "docs/benchmark.md") if command[0] == "benchmark"]
     assert commands
     for command in commands:

@@ -176,6 +176,25 @@ def test_a_mangled_table_is_read_or_refused_in_one_line(save, content):
     assert 0 < refused < 200
 
 
+LIKE_PUBLISHED = {
+    "PROMISE's CSV": "name,version,name,wmc,loc,bug\r\nshop,1.3,a.Cart,3,10,0\r\nshop,1.3,a.Till,9,80,2\r\n"
+    "shop,1.3,a.Item,1,5,0\r\nshop,1.3,a.Tax,7,60,1",
+    "PROMISE's ARFF": "%%%\r\n% A, b\r\n\r\n\r\n@relation shop\r\n@attribute branch_count numeric\r\n"
+    "@attribute total_loc numeric\r\n@attribute defects {false,true}\r\n\r\n@data \r\n"
+    "3,10,false\r\n9,80,true\r\n1,5,false\r\n7,60,true",
+    "the Bug Prediction Dataset": "classname ; numberOfFixesUntil: ; linesAddedUntil: ; bugs ; "
+    "nonTrivialBugs ; majorBugs ; \na::Cart ; 3 ; 10.0 ; 0 ; 0 ; 0 ; \na::Till ; 9 ; 80.0 ; 2 ; 1 ; 1 ; \n"
+    "a::Item ; 1 ; 5.0 ; 0 ; 0 ; 0 ; \na::Tax ; 7 ; 60.0 ; 1 ; 0 ; 0 ; \n",
+}
+
+
+@pytest.mark.parametrize("content", LIKE_PUBLISHED.values(), ids=LIKE_PUBLISHED)
+def test_tables_laid_out_as_published_ones_are(save, content):
+    table = read_whole_table(save(content))
+    assert table.values.tolist() == [[3, 10], [9, 80], [1, 5], [7, 60]]
+    assert table.defective.tolist() == DEFECTIVE
+
+
 @pytest.mark.skipif(not VARIANTS.is_dir(), reason="needs ../shared/data")
 @pytest.mark.parametrize(
     ("name", "shape", "defective"),

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from defectguard.datasets.tables import read_whole_table
 from defectguard.papers import trials
@@ -158,6 +159,28 @@ def test_a_copied_project_is_pointed_out(data, write_project):
     write_project(data / "tools" / "e.csv", 3, arrange=lambda table: table[::-1])
     (notice,) = benchmark(data, Protocol(("coral",))).notices
     assert notice.startswith("d and e hold the same rows")
+
+
+def test_the_means_on_made_up_sets(made_up_sets):
+    result = benchmark(made_up_sets, Protocol(("coral", "dsl", "manualdown")))
+    assert len(result.results) == 3 * 46
+    means = {(mean.method, mean.dataset): mean.auc for mean in result.means}
+    for name in ("aeeem", "relink", "softlab"):
+        tables = map(read_whole_table, (made_up_sets / name).iterdir())
+        by_size = np.mean([roc_auc_score(table.defective, table.values[:, 0]) for table in tables])
+        assert means["manualdown", name] == pytest.approx(by_size)
+        assert min(means["coral", name], means["dsl", name]) > by_size + 0.15
+
+
+def test_ccpdp_varies_with_its_seed_and_beats_flagging_everything(made_up_sets):
+    source, target = (read_whole_table(made_up_sets / "aeeem" / f"{name}.arff") for name in ("EQ", "JDT"))
+    scores = [
+        build("ccpdp", Protocol(), seed).fit(source.values, source.defective, target.values).scores_
+        for seed in range(4)
+    ]
+    assert len(np.unique(scores, axis=0)) == 4
+    everything = measure(np.ones(len(target.values)), target.defective).f1
+    assert min(measure(each, target.defective).f1 for each in scores) > everything + 0.1
 
 
 @needs_data

@@ -53,6 +53,17 @@ def test_the_checksums_are_those_of_the_papers_files(run, server, tmp_path):
     assert "on 6 pairs" in run("benchmark", "new/data", "--datasets", "relink", "--methods", "coral").out
 
 
+def test_what_is_downloaded_can_be_benchmarked(run, server, made_up_sets, tmp_path, monkeypatch):
+    for name in ("AEEEM", "Relink", "SOFTLAB"):
+        shutil.copytree(made_up_sets / name.lower(), tmp_path / "served" / name)
+    served = contents(tmp_path / "served")
+    checksums = {name: hashlib.sha256(served[name]).hexdigest() for name in download.CHECKSUMS}
+    monkeypatch.setattr(download, "CHECKSUMS", checksums)
+    run("datasets", "download", "new/data", "--mirror", f"{download.PUBLIC_COPY}/")
+    assert contents(tmp_path / "new/data") == contents(made_up_sets)
+    assert "on 46 pairs" in run("benchmark", "new/data", "--methods", "manualdown").out
+
+
 @pytest.mark.parametrize(("sent", "cause"), [(b"sec", "checksum differs"), (None, "404")])
 def test_a_failed_download_leaves_no_bad_file_and_can_be_resumed(run, served, tmp_path, sent, cause):
     second = served / "Relink/safe.arff"

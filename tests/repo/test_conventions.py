@@ -36,6 +36,14 @@ def test_kind_of_path(path, kind):
     assert left_out_as(path) == kind
 
 
+def test_product_code_in_the_usual_layouts_is_kept():
+    paths = """src/shop/cart.py shop/management/commands/load.py lib/net/socket.c include/shop/cart.h
+        cmd/shop/main.go internal/build/plan.go pkg/api/types.go crates/core/src/lib.rs src/bin/serve.rs
+        packages/ui/src/Button.tsx lib/rules/no-empty.js app/models/order.rb src/Http/Kernel.php
+        core/src/main/java/org/shop/Cart.java Sources/Shop/Cart.swift src/Shop.Core/Cart.cs"""
+    assert [path for path in paths.split() if left_out_as(path)] == []
+
+
 @pytest.mark.skipif(not LABELS.is_dir(), reason="needs the labelled repositories in ../shared")
 def test_product_code_of_real_repositories_is_kept():
     paths = [path for file in LABELS.glob("*.json") for path in json.loads(file.read_text())["files"]]

@@ -91,10 +91,46 @@ def test_no_findings_make_valid_empty_reports():
     assert (github.render(check()), gitlab.render(check()), sarif_results(check())) == ("", "[]\n", [])
 
 
-@pytest.mark.skipif(not SARIF_SCHEMA.exists(), reason="the SARIF schema is not in ../shared")
+def only(**members):
+    return {"type": "object", "properties": members, "required": [*members], "additionalProperties": False}
+
+
+def list_of(item):
+    return {"type": "array", "items": item}
+
+
+def our_part_of_sarif():
+    """What SARIF 2.1.0 says of the members that we write. Its own schema is not ours to ship."""
+    text, position = {"type": "string"}, {"type": "integer", "minimum": 1}
+    message, bag = only(text=text), {"type": "object", "properties": {"tags": list_of(text)}}
+    rule = only(id=text, shortDescription=message, fullDescription=message, help=message, properties=bag)
+    place = only(
+        artifactLocation=only(uri={"type": "string", "pattern": r"\A([\w./~-]|%[0-9A-F]{2})+\Z"}),
+        region=only(startLine=position, startColumn=position, endLine=position, endColumn=position),
+    )
+    result = only(
+        ruleId=text,
+        ruleIndex={"type": "integer", "minimum": 0},
+        level={"enum": ["none", "note", "warning", "error"]},
+        message=message,
+        locations=list_of(only(physicalLocation=place)),
+        partialFingerprints={"type": "object", "additionalProperties": text},
+        properties=bag,
+    )
+    run = only(
+        tool=only(driver=only(name=text, semanticVersion=text, rules=list_of(rule) | {"uniqueItems": True})),
+        columnKind={"enum": ["utf16CodeUnits", "unicodeCodePoints"]},
+        results=list_of(result),
+    )
+    return only(version={"const": "2.1.0"}, runs=list_of(run), **{"$schema": text})
+
+
 @pytest.mark.parametrize("result", [MIXED, check(), scan(*map(file, AWKWARD))])
 def test_sarif_fits_its_schema(result):
-    jsonschema.validate(json.loads(sarif.render(result)), json.loads(SARIF_SCHEMA.read_bytes()))
+    log = json.loads(sarif.render(result))
+    jsonschema.validate(log, our_part_of_sarif())
+    if SARIF_SCHEMA.exists():
+        jsonschema.validate(log, json.loads(SARIF_SCHEMA.read_bytes()))
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,20 @@ def test_recall_by_hand():
     assert reading.recall(0.5, np.array([0, 2])) == pytest.approx(0.5)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_recall_agrees_with_reading_line_by_line(seed):
+    regions, lines, fixes = random_review(seed)
+    seen, spent, caught = set(), [0], [0.0]
+    for file, start, end in regions:
+        before = len(seen)
+        seen |= {(file, line) for line in range(start, end + 1) if line <= lines[file]}
+        spent.append(spent[-1] + max(len(seen) - before, 5))
+        caught.append(np.mean([np.mean([(at, line) in seen for line in touched]) for at, touched in fixes]))
+    reading = measures.ReadingList(regions, lines, fixes)
+    for share in (0.05, 0.2, 1):
+        assert reading.recall(share) == pytest.approx(np.interp(share * lines.sum(), spent, caught))
+
+
 @pytest.mark.skipif(not YARDSTICK.exists(), reason="needs the reference measures in ../shared")
 @pytest.mark.parametrize("seed", range(10))
 def test_recall_agrees_with_the_reference(seed):

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -5,11 +6,12 @@ import pytest
 
 from defectguard.datasets.model_files import bundled_folder, write_part
 from defectguard.datasets.static_model import StaticModel, load_static_model
-from defectguard.datasets.tables import read_table
+from defectguard.datasets.tables import read_table, read_whole_table
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.measure import measure
 from defectguard.risk.files.static import static_scores
 from defectguard.study.training.static_fit import BLUR, fit_reference, fit_sources
+from defectguard.study.training.train import train
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
 
@@ -32,6 +34,22 @@ def script(lines):
 def test_training_reproduces_the_bundled_sources(tmp_path):
     write_part(tmp_path / "sources.json", fit_sources([DATA])[0])
     assert (tmp_path / "sources.json").read_text() == (bundled_folder() / "sources.json").read_text()
+
+
+def test_training_on_made_up_sets_is_reproducible_and_finds_their_class_gaps(made_up_sets, tmp_path):
+    for folder in ("first", "second"):
+        train([made_up_sets], tmp_path / folder)
+    first, second = ((tmp_path / folder / "sources.json").read_text() for folder in ("first", "second"))
+    assert first == second
+    bundled = json.loads((bundled_folder() / "sources.json").read_text())["sources"]
+    for ours, theirs in zip(json.loads(first)["sources"], bundled, strict=True):
+        assert (ours["name"], ours["projects"]) == (theirs["name"], theirs["projects"])
+        assert len(ours["columns"]) == 3
+        gaps = []
+        for table in map(read_whole_table, (made_up_sets / ours["name"]).iterdir()):
+            logs = np.log1p(table.values[:, [list(table.columns).index(c) for c in ours["columns"].values()]])
+            gaps.append((logs[table.defective].mean(0) - logs[~table.defective].mean(0)) / logs.std(0))
+        assert ours["class_gap"] == pytest.approx(np.mean(gaps, axis=0), abs=2e-6)
 
 
 def test_a_trained_source_scores_as_its_table_does(tmp_path):

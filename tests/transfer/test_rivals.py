@@ -97,6 +97,19 @@ def test_tca_plus_gives_its_authors_similarity_vectors():
     assert {names: choose_normalisation(found[names]) for names in expected} == expected
 
 
+@pytest.mark.parametrize(("bound", "below"), [(0.4, -3), (0.7, -2), (0.9, -1), (1.1, 0), (1.3, 1), (1.6, 2)])
+def test_tca_plus_grades_distances_by_the_papers_bounds(bound, below):
+    source = np.array([[0.0, 0], [3, 4], [6, 8], [0, 20]])
+    assert similarity(source, source * (bound - 0.01)) == (0, *[below] * 5)
+    assert similarity(source, source * (bound + 0.01)) == (0, *[below + 1] * 5)
+
+
+def test_tca_plus_grades_each_characteristic_apart():
+    source = np.array([[0.0], [10], [20]])  # distances 10, 10, 20
+    target = np.array([[0.0], [1], [2], [25]])  # 1, 1, 2, 23, 24, 25
+    assert similarity(source, target) == Similarity(n=2, mean=0, median=1, min=-3, max=1, std=3)
+
+
 @pytest.mark.parametrize(
     ("rows", "factor", "choice"), [(100, 1, "NoN"), (10, 100, "N1"), (80, 100, "N3"), (100, 100, "N2")]
 )
