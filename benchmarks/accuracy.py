@@ -22,7 +22,7 @@ from defectguard.api.tree_facts import gather_facts
 from defectguard.datasets.model_files import bundled_folder, read_part, write_part
 from defectguard.datasets.static_model import SOURCES_FILE, Sources, load_static_model
 from defectguard.repo.history.later_fixes import LaterFix
-from defectguard.risk.levels import FILE_BOUNDS
+from defectguard.risk.levels import file_bounds
 from defectguard.study import measures
 from defectguard.study.backtest.hindsight import Hindsight, hindsight, look_back
 from defectguard.study.snapshots import Period, Snapshot
@@ -87,7 +87,9 @@ def judge(clone: Path, truth: dict, model: Path, training: list[Lessons]) -> Out
     results[FULL] = figures(past)
     scanned, fixed = np.isfinite(past.risk), was_fixed(past)
     levels = {
-        kind: list(zip(map(FILE_BOUNDS.level, each.risk[scanned]), fixed[scanned], strict=True))
+        kind: list(
+            zip(map(file_bounds(each.risk[scanned]).level, each.risk[scanned]), fixed[scanned], strict=True)
+        )
         for kind, each in (("Files", past), ("Files, `--no-history`", static_past))
     }
     levels["Functions"] = function_levels(full, truth["files"])

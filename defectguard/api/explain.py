@@ -62,7 +62,7 @@ def explanation(scored: ScoredTree, file: int) -> Explanation:
     [risky] = file_risks(scored, [file], regions)
     everything = range(len(scored.scores.risk))
     return Explanation(
-        history=scored.facts.history_used,
+        history=scored.history_used,
         file=risky,
         rank=scored.ranked(everything).index(file) + 1,
         ranked_files=len(everything),

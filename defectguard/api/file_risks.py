@@ -8,7 +8,7 @@ from defectguard.api.results import Activity, FileRisk, FunctionRisk
 from defectguard.api.scored_tree import ScoredTree
 from defectguard.metrics.values import file_metric_values, metric_values
 from defectguard.risk.activity import Tally
-from defectguard.risk.levels import FILE_BOUNDS, FUNCTION_BOUNDS
+from defectguard.risk.levels import function_level
 from defectguard.risk.regions.scores import RegionScores, function_risks
 
 _DECIMALS = 3
@@ -24,7 +24,7 @@ def file_risks(scored: ScoredTree, files: Sequence[int], regions: RegionScores |
             path=measured.paths[file],
             language=measured.files[file].language,
             risk=risks[file],
-            level=FILE_BOUNDS.level(risks[file]),
+            level=scores.bounds.level(risks[file]),
             fix_probability=None if scores.fix_probability is None else risks[file],
             metrics=file_metric_values(measured.files[file]),
             history=activity,
@@ -44,6 +44,7 @@ def _functions(scored: ScoredTree, regions: RegionScores) -> list[list[FunctionR
     tally = regions.tally.grouped(layout.region_function, len(risks)) if regions.tally else None
     order = np.argsort(-risks, kind="stable").tolist()
     listed: list[list[FunctionRisk]] = [[] for _ in layout.files]
+    file_levels = list(map(scores.bounds.level, scores.risk[layout.files].tolist()))
     rows = zip(
         map(layout.functions.__getitem__, order),
         layout.function_file[order].tolist(),
@@ -59,7 +60,7 @@ def _functions(scored: ScoredTree, regions: RegionScores) -> list[list[FunctionR
                 end_line=function.end_line,
                 cyclomatic=function.counts.cyclomatic,
                 risk=risk,
-                level=FUNCTION_BOUNDS.level(risk),
+                level=function_level(risk, file_levels[file]),
                 metrics=metric_values(function.counts),
                 history=activity,
             )

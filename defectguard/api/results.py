@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from defectguard.risk.levels import FILE_BOUNDS, Bounds
 from defectguard.risk.levels import Level as Level
 
 
@@ -83,6 +84,7 @@ class ScanResult(Struct, frozen=True):
     files: list[FileRisk]
     skipped: list[Skipped]
     notices: list[str]  # what the reader should know about the inputs; front ends print them
+    level_bounds: Bounds = FILE_BOUNDS  # of files, as raised for this repository
 
 
 class Region(Struct, frozen=True):

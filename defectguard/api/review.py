@@ -62,7 +62,7 @@ def review_result(scored: ScoredTree, scores: RegionScores, budget: Budget) -> R
     regions = _regions(scored, scores, budget_lines)
     too_small = f"Nothing fits a budget of {budget_lines}: a region can have {LONGEST_REGION} lines."
     return ReviewResult(
-        history=scored.facts.history_used,
+        history=scored.history_used,
         total_lines=total_lines,
         budget_lines=budget_lines,
         lines=sum(region.end_line - region.start_line + 1 for region in regions),

@@ -10,7 +10,6 @@ from defectguard.api.results import ScanResult, Totals
 from defectguard.api.scored_tree import ScoredTree, score_tree, skipped_among_asked
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
-from defectguard.risk.levels import FILE_BOUNDS
 
 
 def scan(
@@ -33,14 +32,15 @@ def scan(
 def scan_result(scored: ScoredTree, *, top: int | None = None, functions: bool = True) -> ScanResult:
     facts, scores, asked = scored.facts, scored.scores, scored.asked
     listed = scored.ranked(asked)[:top]
-    levels = Counter(map(FILE_BOUNDS.level, scores.risk[asked].tolist()))
+    levels = Counter(map(scores.bounds.level, scores.risk[asked].tolist()))
     lines = sum(facts.measured.files[file].counts.lines for file in asked)
     return ScanResult(
         method=scored.project.settings.method,
         sources=scores.evidence.static.sources,
-        history=facts.history_used,
+        history=scored.history_used,
         totals=Totals(len(asked), lines, levels["high"], levels["medium"], levels["low"]),
         files=file_risks(scored, listed, scored.regions(listed) if functions else None),
         skipped=skipped_among_asked(scored.project, facts),
         notices=scored.notices,
+        level_bounds=scores.bounds,
     )

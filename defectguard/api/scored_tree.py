@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from defectguard.api.progress import Progress
 from defectguard.api.project import Project
-from defectguard.api.results import Skipped
+from defectguard.api.results import HistoryUsed, Skipped
 from defectguard.api.selection import LEFT_OUT_BY_DEFAULT
 from defectguard.api.settings import BUNDLED_SOURCES, Settings
 from defectguard.api.tree_facts import TreeFacts, gather_facts
@@ -23,6 +25,8 @@ from defectguard.risk.files.scores import FileScores, gather_evidence, score_fil
 from defectguard.risk.files.static import choose_sources, static_scores
 from defectguard.risk.regions.scores import RegionScores, score_regions
 from defectguard.risk.wording import tallied
+
+_THIN_HISTORY = 0.5
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,17 @@ class ScoredTree:
     @cached_property
     def reasons(self) -> FileReasons:
         return FileReasons(self.scores)
+
+    @property
+    def history_used(self) -> HistoryUsed:
+        """Its summary says so where history has little part in the scores."""
+        used = self.facts.history_used
+        if not used.commits:
+            return replace(used, summary=f"{used.summary}, so the scores rest on size and complexity")
+        if self.scores.history_share < _THIN_HISTORY:
+            caveat = "too few commits or files to compare, so the scores rest mostly on size and complexity"
+            return replace(used, summary=f"{used.summary}; {caveat}")
+        return used
 
     def ranked(self, files: Sequence[int]) -> list[int]:
         """Riskiest first, and by path where they tie."""

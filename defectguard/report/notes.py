@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from defectguard.api.change_results import CheckResult
 from defectguard.api.results import FileRisk, Level, ScanResult
 from defectguard.report.escaping import printable
-from defectguard.report.phrases import function_facts
+from defectguard.report.phrases import function_facts, score
 from defectguard.risk.changes.kinds import KINDS
 from defectguard.risk.rule import Rule as Rule
 
@@ -64,7 +64,7 @@ def notes_of(result: CheckResult | ScanResult) -> list[Note]:
 
 def _file_note(file: FileRisk, fingerprint: str) -> Note:
     reasons = f": {'; '.join(file.reasons)}" if file.reasons else ""
-    message = f"This file is at {file.level} risk of bugs ({file.risk:.2f}){reasons}."
+    message = f"This file is at {file.level} risk of bugs ({score(file.risk)}){reasons}."
     line = 1
     if file.functions:
         worst = file.functions[0]

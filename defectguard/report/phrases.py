@@ -11,6 +11,7 @@ from defectguard.api.results import (
     ReviewResult,
     ScanResult,
 )
+from defectguard.risk.levels import FILE_BOUNDS, Bounds, hundredths
 from defectguard.risk.wording import counted, tallied, times
 from defectguard.study.backtest.results import BacktestResult, Calibration, Estimate, MeasureName
 
@@ -23,13 +24,30 @@ MEASURES: dict[MeasureName, str] = {
 MEASURES_LEGEND = (
     "AUC is the chance that a file fixed later outranked one that was not. The last two columns are the "
     "share of the fixes inside the first 5% and 20% of the lines to read; baselines read whole files. "
-    "Ranges are 95% bootstrap intervals."
+    "Ranges are 95% bootstrap intervals, and a lead whose range holds zero is within noise."
 )
 
 
 def percent(share: float) -> str:
     """Never rounds to a certainty."""
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def score(risk: float) -> str:
+    """A risk that stands beside its level."""
+    return f"{hundredths(risk) / 100:.2f}"
+
+
+def chance(risk: float) -> str:
+    """Agrees with `score`."""
+    return f"{min(hundredths(risk), 99)}%" if risk >= 0.01 else "<1%"
+
+
+def level_legend(bounds: Bounds) -> str:
+    legend = f"High starts at {bounds.high:.2f} and medium at {bounds.medium:.2f}"
+    if bounds == FILE_BOUNDS:
+        return f"{legend}."
+    return f"{legend} here, to keep high to a tenth of the repository's files and both to a quarter."
 
 
 def whole_percent(percentile: float | None) -> str:
@@ -94,9 +112,9 @@ def region_prefix(region: Region) -> str:
 
 def standing(result: Explanation) -> str:
     file = result.file
-    text = f"Risk {file.risk:.2f}, ranked {result.rank:,} of {counted(result.ranked_files, 'file')}."
+    text = f"Risk {score(file.risk)}, ranked {result.rank:,} of {counted(result.ranked_files, 'file')}."
     if file.fix_probability is not None:
-        text += f" Chance of a fix in the next 12 months: {percent(file.fix_probability)}."
+        text += f" Chance of a fix in the next 12 months: {chance(file.fix_probability)}."
     return text
 
 
@@ -134,4 +152,10 @@ def figure(kind: MeasureName, estimate: Estimate | None, signed: bool = False) -
 
 
 def calibration(found: Calibration) -> str:
-    return f"Fix chances were off by {found.expected_error.value * 100:.1f} points on average"
+    error = found.expected_error.value
+    files = sum(each.files for each in found.bins)
+    excess = sum(each.files * (each.predicted - each.observed) for each in found.bins) / files
+    direction = "in both directions"
+    if abs(excess) > error / 2:
+        direction = "mostly too high" if excess > 0 else "mostly too low"
+    return f"Fix chances were off by {error * 100:.1f} points on average, {direction}"

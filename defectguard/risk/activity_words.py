@@ -1,12 +1,13 @@
 """What happened to each subject of a tally, in words. Times count back from the scanned commit."""
 
 from defectguard.risk.activity import YEAR_DAYS, Array, Tally
-from defectguard.risk.wording import ago, times
+from defectguard.risk.wording import ago, latest_period, times
 
 
 class ActivityWords:
     def __init__(self, tally: Tally) -> None:
         self._history = tally.history
+        self.period = latest_period(tally.history.span_days)
         self._changes = _counts(tally.total(), tally.within(YEAR_DAYS))
         self._fixes = _counts(tally.total(tally.is_fix), tally.within(YEAR_DAYS, fixes=True))
         self._last_change, self._last_fix = tally.latest().tolist(), tally.latest(tally.is_fix).tolist()
@@ -29,7 +30,7 @@ class ActivityWords:
         if not total:
             return None
         if last_year:
-            return f"{verb} {times(last_year)} in the last year"
+            return f"{verb} {times(last_year)} in {self.period}"
         when = ago(self._history.age_days[latest])
         return f"{verb} once, {when}" if total == 1 else f"{verb} {times(total)}, last {when}"
 

@@ -1,6 +1,8 @@
 """Numbers as words for people."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 
 
 def counted(number: float, singular: str, plural: str | None = None) -> str:
@@ -11,8 +13,21 @@ def tallied(kinds: Counter[str]) -> str:
     return ", ".join(f"{number:,} {kind}" for kind, number in kinds.most_common())
 
 
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
 def times(number: float) -> str:
     return {1: "once", 2: "twice"}.get(int(number), f"{number:,.0f} times")
+
+
+def latest_period(days: float) -> str:
+    """The last year, or as much of it as `days` of history cover."""
+    if days > 335:
+        return "the last year"
+    if days > 60:
+        return f"the last {math.ceil(days / 30.4)} months"
+    return f"the last {math.ceil(days)} days" if days > 1 else "the last day"
 
 
 def ago(days: float) -> str:

@@ -173,7 +173,7 @@ def test_a_stub_does_not_inherit_the_history_of_what_it_replaced(repo):
     repo.edit("Fix wrong row", "a.py", "ROW_7 = 7", "ROW_7 = 8")
     repo.commit("Generate the table", {"a.py": "import os\nLAST = 1\n"})
     [region] = review(repo.path).regions
-    assert region.reasons[0] == "changed twice in the last year"
+    assert region.reasons[0] == "changed twice in the last 2 days"
 
 
 @pytest.mark.parametrize(("new", "changes"), [("(\n        a + b * c\n    )", 1), ("(a + b) * c", 2)])

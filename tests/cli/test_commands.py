@@ -109,11 +109,11 @@ def test_explain_shows_the_fix_and_the_function(cli, small_repo, format):
 def test_backtest_ends_with_its_verdict(cli, busy_repo):
     report = cli.json("backtest")
     assert (report["files"], report["outcome"]) == (40, "too few fixes")
-    assert report["verdict"].startswith("Too few fixes to tell")
+    assert report["verdict"].startswith("Cannot tell: too few fixes")
     assert " ".join(cli.run("backtest").stdout.split()).endswith(report["verdict"])
     recent = cli.run("backtest", "--at", "HEAD~10", "-f", "markdown")
     assert "### Verdict" in recent.stdout
-    assert "Only 60 of 365 days" in recent.stderr
+    assert "In the next 60 days" in recent.stdout and "AUC" not in recent.stdout
     assert busy_repo.git("status", "--porcelain") == ""
 
 

@@ -1,14 +1,20 @@
+import pytest
 from playwright.sync_api import expect
 
 from defectguard.study.backtest.judging import backtest
+
+
+@pytest.fixture
+def project(make_project, tmp_path):
+    return make_project(tmp_path / "fixed", seed=0)
 
 
 def traces(page, chart):
     return page.evaluate("id => document.getElementById(id).data", chart)
 
 
-def test_the_charts_hold_the_backtests_figures(open_report, busy_repo):
-    result, page = backtest(busy_repo.path), open_report("backtest", busy_repo.path)
+def test_the_charts_hold_the_backtests_figures(open_report, project):
+    result, page = backtest(project.path), open_report("backtest", project.path)
     expect(page.locator("#verdict")).to_have_text(result.verdict)
     expect(page.locator("#gain .legendtext")).to_have_text(
         ["defectguard", "size", "churn", "past fixes", "chance"]
@@ -32,8 +38,8 @@ def test_the_charts_hold_the_backtests_figures(open_report, busy_repo):
     expect(size).to_contain_text(f"size{result.rankings[1].measures['auc'].value:.2f}")
 
 
-def test_a_short_period_has_curves_but_no_calibration(open_report, busy_repo):
-    page = open_report("backtest", busy_repo.path, "--at", "HEAD~20")
+def test_a_short_period_has_curves_but_no_calibration(open_report, project):
+    page = open_report("backtest", project.path, "--at", "HEAD~60")
     expect(page.locator("#notices")).to_contain_text("no calibration figure")
     expect(page.locator("#calibration")).to_be_hidden()
     expect(page.locator("#gain .scatterlayer .trace")).to_have_count(5)
@@ -43,5 +49,5 @@ def test_without_fixes_only_the_verdict_shows(open_report, repo, function):
     repo.commit("Start", {"app.py": function("run")})
     repo.commit("Extend", {"app.py": function("run", 3)}, days=400)
     page = open_report("backtest", repo.path)
-    expect(page.locator("#verdict")).to_contain_text("Too few")
+    expect(page.locator("#verdict")).to_contain_text("too few")
     expect(page.locator("#evidence")).to_be_hidden()

@@ -219,7 +219,7 @@ def test_a_folder_too_small_to_open_shows_that_it_holds_high_risk(
     open_report, busy_repo, function, monkeypatch
 ):
     busy_repo.commit("Add tools", {"tiny/tool.py": function("tool", 1)})
-    monkeypatch.setattr("defectguard.api.file_risks.FILE_BOUNDS", Bounds(medium=0, high=0))
+    monkeypatch.setattr("defectguard.risk.files.scores.file_bounds", lambda _: Bounds(medium=0, high=0))
     page = open_report("scan", busy_repo.path)
     expect(page.locator(".spotted")).to_have_count(1)
     expect(page.locator("#spot-help")).to_be_visible()

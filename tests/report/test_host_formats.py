@@ -50,9 +50,9 @@ def test_a_scan_notes_risky_files_at_their_riskiest_function():
     result = scan(file(), file("b.py", "medium", (), ()), file("c.py", "low"))
     assert github.render(result).splitlines() == [
         "::warning file=src/a.py,line=12,title=defectguard%3A Risky file::This file is at high risk of bugs "
-        "(0.88): fixed 4 times; long. Start with parse, its riskiest function (complexity 17).",
+        "(0.87): fixed 4 times; long. Start with parse, its riskiest function (complexity 17).",
         "::notice file=b.py,line=1,title=defectguard%3A Risky file::"
-        "This file is at medium risk of bugs (0.88).",
+        "This file is at medium risk of bugs (0.87).",
     ]
 
 

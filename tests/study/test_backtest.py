@@ -5,6 +5,9 @@ import numpy as np
 import pytest
 
 from defectguard.api.results import HistoryUsed
+from defectguard.report import phrases
+from defectguard.report.document import Table
+from defectguard.report.layouts import lay_out
 from defectguard.study.backtest.hindsight import Hindsight, LaterFix
 from defectguard.study.backtest.judging import backtest, judge
 
@@ -39,7 +42,9 @@ def test_a_perfect_ranking_beats_size_and_ties_with_its_twin():
     assert (size.lead["auc"].low, churn.lead["auc"].low) == (1, 0.5)
     assert {msgspec.structs.astuple(lead) for lead in twin.lead.values()} == {(0, 0, 0)}
     assert result.outcome == "better"
-    assert "beat size and churn, and showed no clear difference from past fixes." in result.verdict
+    assert result.verdict.startswith("Yes: ")
+    assert "It beat churn. Against past fixes, the gap is within noise." in result.verdict
+    assert result.verdict.endswith("a real lead.")
     assert result.calibration.expected_error.value == pytest.approx(0.05)
     assert [(top.path, top.later_fixes) for top in result.top_files] == [(f"{n}.py", 1) for n in range(10)]
 
@@ -47,7 +52,7 @@ def test_a_perfect_ranking_beats_size_and_ties_with_its_twin():
 def test_a_loss_is_called_a_loss():
     result = judge(past(fixed=range(80, 100)))
     assert result.outcome == "worse"
-    assert "lost to size" in result.verdict
+    assert result.verdict.startswith("No: ")
 
 
 def test_a_chance_lead_is_no_verdict_and_repeats_exactly():
@@ -55,24 +60,27 @@ def test_a_chance_lead_is_no_verdict_and_repeats_exactly():
     lead = result.rankings[1].lead["auc"]
     assert lead.low < 0 < lead.value < lead.high
     assert result.outcome == "unclear"
+    assert result.verdict.startswith("Cannot tell: ")
     assert judge(past(fixed=range(0, 100, 5))) == result
 
 
 @pytest.mark.parametrize(
     ("hindsight", "opening"),
     [
-        (past(fixed=[]), "Too few fixes to tell: 0 of 100"),
-        (past(fixed=range(9)), "Too few fixes to tell: 9 of 100"),
-        (past(fixes=[LaterFix(commit="b", file=n, lines=(1,)) for n in range(30)]), "Too few fixes"),
-        (past(fixed=range(100)), "Too few files without a fix"),
-        (past(fixed=[0], files=1), "Too few files to tell"),
+        (past(fixed=[]), "too few fixes. 0 fix commits touched 0 of 100"),
+        (past(fixed=range(9)), "too few fixes. 9 fix commits touched 9 of 100"),
+        (past(fixes=[LaterFix(commit="b", file=n, lines=(1,)) for n in range(30)]), "too few fixes"),
+        (past(fixed=range(100)), "too few files without a fix"),
+        (past(fixed=[0], files=1), "too few files."),
     ],
 )
-def test_too_little_evidence_is_said_and_leaves_no_nan(hindsight, opening):
+def test_too_little_evidence_is_said_and_gives_no_figures(hindsight, opening):
     result = judge(hindsight)
     assert result.outcome == "too few fixes"
-    assert result.verdict.startswith(opening)
-    assert b"null" not in msgspec.json.encode(result.rankings)
+    assert result.verdict.startswith(f"Cannot tell: {opening}")
+    assert not any(each.measures or each.lead or each.gain for each in result.rankings)
+    assert (result.calibration, result.top_files) == (None, [])
+    assert not [block for block in lay_out(result) if isinstance(block, Table)]
 
 
 @pytest.mark.parametrize("changes", [{"days": 364}, {"fix_probability": None}])
@@ -82,9 +90,15 @@ def test_calibration_needs_probabilities_and_a_whole_year(changes):
     assert "no calibration figure" in result.notices[0]
 
 
-def test_on_a_real_repository_history_finds_what_size_misses(busy_repo):
-    result = backtest(busy_repo.path)
+def test_on_a_real_repository_history_finds_what_size_misses(make_project, tmp_path):
+    result = backtest(make_project(tmp_path / "project", seed=0).path)
     ours, size, *_ = result.rankings
-    assert (result.files, result.fixed_files, result.days) == (40, 6, 365)
+    assert (result.files, result.days) == (60, 365)
     assert ours.measures["auc"].value > size.measures["auc"].value
     assert ours.measures["recall20"].value > size.measures["recall20"].value
+
+
+@pytest.mark.parametrize(("chance", "direction"), [(0.6, "mostly too high"), (0.05, "mostly too low")])
+def test_the_error_of_the_chances_has_a_direction(chance, direction):
+    result = judge(past(fix_probability=np.full(100, chance)))
+    assert phrases.calibration(result.calibration).endswith(direction)

@@ -8,7 +8,6 @@ from defectguard.api.browsable_scan import BrowsableScan
 from defectguard.api.results import FileRisk, FunctionRisk, Region
 from defectguard.report import phrases
 from defectguard.report.html.document import document
-from defectguard.risk.levels import FILE_BOUNDS
 
 Row = tuple[Hashable, ...]
 
@@ -42,7 +41,7 @@ def render(browsable: BrowsableScan, subject: str) -> str:
             "history": asdict(scan.history),
             "hasChances": phrases.has_chances(scan.files),
             "hasSources": browsable.sources is not None,
-            "bounds": FILE_BOUNDS._asdict(),
+            "bounds": {"medium": scan.level_bounds.medium, "high": scan.level_bounds.high},
             "files": [_file_row(file) for file in scan.files],
         },
         "review": {"budgets": budgets, "regions": list(regions)},

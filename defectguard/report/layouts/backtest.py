@@ -4,11 +4,17 @@ from defectguard.report import phrases
 from defectguard.report.document import Column, Document, Gap, Heading, Paragraph, Span, Table, Words, dim
 from defectguard.study.backtest.results import BacktestResult, Estimate, MeasureName
 
+_LEADS = {
+    "better": Span("real lead", "green"),
+    "worse": Span("real loss", "red"),
+    "unclear": dim("within noise"),
+}
+
 
 def lay_out(result: BacktestResult) -> Document:
     yield Heading(phrases.backtest_title(result))
     yield from map(Paragraph, phrases.backtest_summary(result))
-    if result.fixed_files:
+    if result.outcome != "too few fixes":
         yield Gap()
         yield _rankings(result)
         yield Gap()
@@ -39,6 +45,7 @@ def _rankings(result: BacktestResult) -> Table:
     for baseline in baselines:
         rows += _figure_rows(baseline.name, baseline.measures)
     rows += _figure_rows(f"lead over {baselines[0].name}", baselines[0].lead, "bold", signed=True)
+    rows.append(["", *(_LEADS[baselines[0].lead[kind].outcome] for kind in phrases.MEASURES)])
     return Table(
         [Column(""), *(Column(title, ">") for title in phrases.MEASURES.values())], rows, indented=True
     )

@@ -34,6 +34,7 @@ def lay_out(result: ScanResult) -> Document:
     yield Table(columns, rows, [Detail("Why", 2, "why"), Detail("Worst function", 2, "worst")], spaced=True)
     if chances:
         yield Paragraph(dim("* Chance of a bug fix in the next 12 months."))
+    yield Paragraph(dim(phrases.level_legend(result.level_bounds)))
     yield from map(Paragraph, phrases.scan_summary(result))
     yield Paragraph(dim(HINT), only="terminal")
 
@@ -42,10 +43,10 @@ def _row(rank: int, file: FileRisk, chances: bool) -> list[Words]:
     row: list[Words] = [
         dim(str(rank)),
         Span(file.level, file.level),
-        [Bar(file.risk, file.level), f"{file.risk:.2f}"],
+        [Bar(file.risk, file.level), phrases.score(file.risk)],
     ]
     if chances:
-        row.append("" if file.fix_probability is None else phrases.percent(file.fix_probability))
+        row.append("" if file.fix_probability is None else phrases.chance(file.fix_probability))
     return [*row, Span(file.path, "file"), "; ".join(file.reasons), _worst_function(file)]
 
 

@@ -36,14 +36,14 @@ class FileReasons:
         ]
 
     def reasons(self, file: int) -> list[str]:
-        """What raises the file above the repository's others, strongest first."""
+        """What raises the file above the repository's others, strongest first; or else just its size."""
         raising = (
             topic.words(self._facts, file, True)
             for odds, topic in sorted(self._parts(file), reverse=True)
             if odds >= _LEAST_LOG_ODDS and topic is not self._repository
         )
         found = list(filter(None, raising))[:MOST_REASONS]
-        return found or [f"nothing stands out: {SIZE.words(self._facts, file, False)}"]
+        return found or list(filter(None, [SIZE.words(self._facts, file, False)]))
 
     def _parts(self, file: int) -> list[tuple[float, Topic]]:
         return list(zip(self._log_odds[file].tolist(), self._topics, strict=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from defectguard.risk.files.anchor import PastRate, anchor_signals, past_rate, r
 from defectguard.risk.files.signals import STATIC, file_signals
 from defectguard.risk.files.static import StaticScores
 from defectguard.risk.files.topics import FileFacts
+from defectguard.risk.levels import Bounds, file_bounds
 from defectguard.risk.weighing import Signals, between, mixed, weigh
 from defectguard.transfer.logistic import sigmoid
 
@@ -50,6 +52,14 @@ class FileScores:
     def fix_probability(self) -> Array | None:
         return self.risk if self.evidence.rate else None
 
+    @property
+    def history_share(self) -> float:
+        return _history_share(self.evidence.tally)
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return file_bounds(self.risk.tolist())
+
 
 def gather_evidence(
     paths: Sequence[str], files: Sequence[FileMetrics], static: StaticScores, history: History | None
@@ -76,13 +86,20 @@ def score_files(evidence: FileEvidence, model: RiskModel) -> FileScores:
     return FileScores(evidence, heads, by_metric | parts, sigmoid(log_odds + parts[ANCHOR]))
 
 
+def _history_share(tally: Tally | None) -> float:
+    """From 0 to 1, as history grows. A first commit counts for nothing."""
+    if tally is None:
+        return 0.0
+    commits = int(np.count_nonzero(np.bincount(tally.events.commit))) - 1
+    return min(commits / AMPLE_COMMITS, 1) * min(tally.size / AMPLE_FILES, 1)
+
+
 def _heads(model: RiskModel, tally: Tally | None) -> Heads:
-    """From the static weights to those with history, as history grows. A first commit counts for nothing."""
+    """Between the static weights and those with history."""
     static, full = model.static, model.with_history
     if tally is None:
         return static
-    commits = int(np.count_nonzero(np.bincount(tally.events.commit))) - 1
-    share = min(commits / AMPLE_COMMITS, 1) * min(tally.size / AMPLE_FILES, 1)
+    share = _history_share(tally)
     return Heads(
         files=mixed(static.files, full.files, share),
         size_slope=between(static.size_slope, full.size_slope, share),

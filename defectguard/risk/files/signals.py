@@ -41,10 +41,8 @@ def _fixes(facts: FileFacts) -> Array:
 
 def _fixes_of_neighbours(facts: FileFacts) -> Array:
     fixes = _fixes(facts)
-    numbers: dict[str, int] = {}
-    folder = np.array([numbers.setdefault(path.rpartition("/")[0], len(numbers)) for path in facts.paths])
-    others = np.bincount(folder, fixes)[folder] - fixes + _TYPICAL_NEIGHBOURS * fixes.mean()
-    means: Array = others / (np.bincount(folder)[folder] - 1 + _TYPICAL_NEIGHBOURS)
+    others = facts.sum_of_neighbours(fixes) + _TYPICAL_NEIGHBOURS * fixes.mean()
+    means: Array = others / (facts.neighbours + _TYPICAL_NEIGHBOURS)
     return np.log(means + _LEAST_FOLDER_RATE)
 
 

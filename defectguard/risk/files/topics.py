@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from defectguard.metrics.records import FileMetrics
-from defectguard.risk.activity import Array, Tally
+from defectguard.repo.history.events import Integers
+from defectguard.risk.activity import YEAR_DAYS, Array, Tally
 from defectguard.risk.activity_words import ActivityWords
 from defectguard.risk.wording import ago, counted
 
@@ -34,6 +35,24 @@ class FileFacts:
     def authors(self) -> Array:
         return self.tally.authors()
 
+    @cached_property
+    def folders(self) -> Integers:
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(path.rpartition("/")[0], len(numbers)) for path in self.paths])
+
+    def sum_of_neighbours(self, values: Array) -> Array:
+        """Over the other files in each file's folder."""
+        sums: Array = np.bincount(self.folders, values)[self.folders] - values
+        return sums
+
+    @cached_property
+    def neighbours(self) -> Array:
+        return self.sum_of_neighbours(np.ones(len(self.paths)))
+
+    @cached_property
+    def fixed_neighbours(self) -> Array:
+        return self.sum_of_neighbours(np.sign(self.tally.within(YEAR_DAYS, fixes=True)))
+
 
 class Topic(NamedTuple):
     name: str
@@ -41,24 +60,31 @@ class Topic(NamedTuple):
 
 
 def _size(facts: FileFacts, file: int, raises: bool) -> str:
-    counts = facts.files[file].counts
-    return (
-        f"{counted(counts.code_lines, 'line')} of code, {counted(counts.distinct_operands, 'distinct term')}"
-    )
+    return f"{counted(facts.files[file].counts.code_lines, 'line')} of code"
 
 
-def _complexity(facts: FileFacts, file: int, raises: bool) -> str:
+def _complexity(facts: FileFacts, file: int, raises: bool) -> str | None:
     measured = facts.files[file]
+    if measured.counts.cyclomatic == 1:
+        return None
     branches = counted(measured.counts.cyclomatic - 1, "branch", "branches")
     return f"{branches} in {counted(measured.functions, 'function')}" if measured.functions else branches
 
 
+def _size_and_complexity(facts: FileFacts, file: int, raises: bool) -> str:
+    return ", ".join(filter(None, [_size(facts, file, raises), _complexity(facts, file, raises)]))
+
+
 def _authors(facts: FileFacts, file: int, raises: bool) -> str | None:
-    return counted(facts.authors[file], "author") if facts.authors[file] else None
+    authors = facts.authors[file]
+    return counted(authors, "author") if authors >= (2 if raises else 1) else None
 
 
-def _folder(facts: FileFacts, file: int, raises: bool) -> str:
-    return f"files beside it are fixed {'more' if raises else 'less'} than most"
+def _folder(facts: FileFacts, file: int, raises: bool) -> str | None:
+    fixed, others = facts.fixed_neighbours[file], counted(facts.neighbours[file], "file")
+    if not fixed:
+        return None
+    return f"{fixed:,.0f} of {others} beside it fixed in {facts.activity.period}"
 
 
 def _age(facts: FileFacts, file: int, raises: bool) -> str:
@@ -74,4 +100,4 @@ AUTHORS = Topic("authors", _authors)
 FOLDER = Topic("folder", _folder)
 AGE = Topic("age", _age)
 # Of a method that does not split its score by metric.
-STATIC_SCORE = Topic("static score", lambda *of: f"{_size(*of)}, {_complexity(*of)}")
+STATIC_SCORE = Topic("static score", _size_and_complexity)

@@ -63,7 +63,7 @@ def hindsight(snapshot: Snapshot, scored: ScoredTree) -> Hindsight:
         date=iso_date(period.start_time),
         until=iso_date(period.end_time),
         days=(period.end_time - period.start_time) // DAY,
-        history=snapshot.facts.history_used,
+        history=scored.history_used,
         notices=scored.notices,
         paths=[snapshot.facts.measured.paths[file] for file in asked],
         lines=np.array(layout.lengths, float),

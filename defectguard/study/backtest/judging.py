@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec.structs import replace
 
-from defectguard.risk.wording import counted
 from defectguard.study import measures
 from defectguard.study.backtest.hindsight import Hindsight, look_back
 from defectguard.study.backtest.results import (
@@ -18,10 +18,10 @@ from defectguard.study.backtest.results import (
     CalibrationBin,
     Estimate,
     MeasureName,
-    Outcome,
     RankedFile,
     Ranking,
 )
+from defectguard.study.backtest.verdict import too_little_evidence, verdict
 from defectguard.study.measures import Array, Measure
 
 if TYPE_CHECKING:
@@ -32,9 +32,6 @@ OURS = "defectguard"
 DRAWS = 1000
 TOP = 10
 YEAR = 365  # days that `fix_probability` speaks of
-# With less, the bootstrap's intervals are too narrow to trust.
-FEWEST_FILES = 10  # both of fixed files and of the others
-FEWEST_COMMITS = 5
 
 
 def backtest(
@@ -48,9 +45,8 @@ def judge(past: Hindsight, progress: Progress | None = None) -> BacktestResult:
     later_fixes = np.bincount([fix.file for fix in past.fixes], minlength=len(past.paths))
     fixed = later_fixes > 0
     commits = len({fix.commit for fix in past.fixes})
-    rankings = _compare(past, fixed, progress)
-    obstacle = _why_too_few(fixed, commits)
-    return BacktestResult(
+    obstacle = too_little_evidence(int(fixed.sum()), len(fixed), commits)
+    result = BacktestResult(
         commit=past.commit,
         date=past.date,
         until=past.until,
@@ -60,20 +56,36 @@ def judge(past: Hindsight, progress: Progress | None = None) -> BacktestResult:
         lines=int(np.sum(past.lines)),
         fix_commits=commits,
         fixed_files=int(fixed.sum()),
+        rankings=[Ranking(name, {}, {}) for name in _scores(past)],
+        calibration=None,
+        top_files=[],
+        outcome="too few fixes",
+        verdict=obstacle or "",
+        notices=past.notices,
+    )
+    if obstacle:
+        return result
+    rankings = _compare(past, fixed, progress)
+    return replace(
+        result,
         rankings=rankings,
         calibration=_calibrate(past, fixed),
         top_files=[
             RankedFile(past.paths[file], float(past.risk[file]), int(later_fixes[file]))
             for file in _order(past.risk, past.lines)[:TOP]
         ],
-        outcome="too few fixes" if obstacle else _outcome(rankings[1].lead["auc"]),
-        verdict=obstacle or _verdict(rankings),
+        outcome=rankings[1].lead["auc"].outcome,
+        verdict=verdict(rankings),
         notices=past.notices + _calibration_notices(past),
     )
 
 
+def _scores(past: Hindsight) -> dict[str, Array]:
+    return {OURS: past.risk, "size": past.lines, "churn": past.churn, "past fixes": past.past_fixes}
+
+
 def _compare(past: Hindsight, fixed: Array, progress: Progress | None) -> list[Ranking]:
-    scores = {OURS: past.risk, "size": past.lines, "churn": past.churn, "past fixes": past.past_fixes}
+    scores = _scores(past)
     readings = {
         name: _reading_list(past, values, past.regions if name == OURS else None)
         for name, values in scores.items()
@@ -92,7 +104,7 @@ def _compare(past: Hindsight, fixed: Array, progress: Progress | None) -> list[R
         if progress:
             progress("Resampling", draw + 1, DRAWS)
 
-    rankings = {name: Ranking(name, {}, {}, _gain(readings[name]) if past.fixes else []) for name in scores}
+    rankings = {name: Ranking(name, {}, {}, _gain(readings[name])) for name in scores}
     for (name, kind), values in draws.items():
         rankings[name].measures[kind] = Estimate(figures[name, kind], *measures.interval(values))
         if name != OURS:
@@ -151,44 +163,3 @@ def _calibration_notices(past: Hindsight) -> list[str]:
     if past.fix_probability is None:
         return ["The scores of that day had no fix probabilities, so there is no calibration figure."]
     return []
-
-
-def _why_too_few(fixed: Array, commits: int) -> str | None:
-    hits, files = int(fixed.sum()), len(fixed)
-    if min(hits, files - hits) >= FEWEST_FILES and commits >= FEWEST_COMMITS:
-        return None
-    lacking = "files" if files < 2 * FEWEST_FILES else "fixes"
-    if lacking == "fixes" and files - hits < FEWEST_FILES:
-        lacking = "files without a fix"
-    return (
-        f"Too few {lacking} to tell: {hits} of {files} files were fixed, by {counted(commits, 'commit')}. "
-        f"A verdict needs {FEWEST_COMMITS} fix commits, "
-        f"{FEWEST_FILES} files that were fixed and {FEWEST_FILES} that were not."
-    )
-
-
-def _outcome(lead: Estimate) -> Outcome:
-    return "better" if lead.low > 0 else "worse" if lead.high < 0 else "unclear"
-
-
-def _verdict(rankings: list[Ranking]) -> str:
-    ours, size = rankings[:2]
-    return (
-        f"At ranking files (AUC), defectguard {_standing(rankings[1:], 'auc')}. "
-        f"At choosing 20% of the lines to read, it {_standing(rankings[1:], 'recall20')}: "
-        f"its list held {ours.measures['recall20'].value:.0%} of the fixes, "
-        f"against {size.measures['recall20'].value:.0%} for the biggest files."
-    )
-
-
-def _standing(baselines: list[Ranking], kind: MeasureName) -> str:
-    verbs = {"better": "beat", "worse": "lost to", "unclear": "showed no clear difference from"}
-    clauses = []
-    for outcome, verb in verbs.items():
-        if names := [baseline.name for baseline in baselines if _outcome(baseline.lead[kind]) == outcome]:
-            clauses.append(f"{verb} {_listed(names)}")
-    return ", and ".join(clauses)
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -17,14 +17,19 @@ class Estimate(Struct, frozen=True):
     low: float
     high: float
 
+    @property
+    def outcome(self) -> Outcome:
+        """Of a lead: it is within noise if its interval holds zero."""
+        return "better" if self.low > 0 else "worse" if self.high < 0 else "unclear"
+
 
 class Ranking(Struct, frozen=True):
-    """How one way of ordering the code fared. A measure that is undefined is absent."""
+    """How one way of ordering the code fared. With too few fixes to tell, it has only its name."""
 
     name: str
     measures: dict[MeasureName, Estimate]
     lead: dict[MeasureName, Estimate]  # defectguard's figure minus this one's; empty for defectguard
-    # The share of the fixes caught after reading 0%, 1%, ... 100% of the lines. Empty without fixes.
+    # The share of the fixes caught after reading 0%, 1%, ... 100% of the lines.
     gain: list[float] = field(default_factory=list)
 
 
@@ -61,5 +66,5 @@ class BacktestResult(Struct, frozen=True):
     calibration: Calibration | None
     top_files: list[RankedFile]
     outcome: Outcome  # by AUC, against size
-    verdict: str
+    verdict: str  # starts with "Yes", "No" or "Cannot tell"
     notices: list[str]

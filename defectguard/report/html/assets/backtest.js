@@ -103,8 +103,8 @@ showFrame({ notices: result.notices, summary });
 fill(byId("scope"), scope);
 fill(byId("title"), backtest.title);
 fill(byId("verdict"), result.verdict);
-byId("evidence").hidden = byId("totals").hidden = !result.fixed_files;
-if (result.fixed_files) {
+byId("evidence").hidden = byId("totals").hidden = result.outcome === "too few fixes";
+if (result.outcome !== "too few fixes") {
   const [ours, rival] = backtest.figures;
   const against = (index) => `against ${rival[index][0]} for ${result.rankings[1].name}`;
   fill(
