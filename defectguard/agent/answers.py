@@ -9,6 +9,7 @@ from defectguard.api.results import Explanation, FileRisk, FunctionRisk, Level, 
 from defectguard.api.riskiest_functions import RankedFunction
 from defectguard.report import phrases
 from defectguard.report.layouts.check import check_title, finding_label
+from defectguard.report.notes import unjudged_notes
 
 MOST_FINDINGS = 10
 MOST_LISTED = 5
@@ -78,6 +79,7 @@ def change(result: CheckResult, root: Path) -> ChangeAnswer:
     notices = list(result.notices)
     if len(findings) < len(result.findings):
         notices.append(f"Only the {MOST_FINDINGS} riskiest findings are listed.")
+    notices += [note.message for note in unjudged_notes(result)[:MOST_FINDINGS]]
     return ChangeAnswer(f"{check_title(result)} of {root}.", findings, notices)
 
 

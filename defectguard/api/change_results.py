@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from defectguard.api.results import HistoryUsed, Level, Skipped
+from defectguard.api.selection import is_left_out_by_path
 from defectguard.risk.changes.kinds import FindingKind as FindingKind
 
 
@@ -35,6 +36,11 @@ class CheckResult(Struct, frozen=True):
     notices: list[str]
     reasons: list[str] = []  # for the risk of the change as a whole
     silenced: int = 0  # findings that a comment or the settings turned off
+
+    @property
+    def unjudged(self) -> list[Skipped]:
+        """The skipped files that are product code by their path, so that a reader takes them for judged."""
+        return [each for each in self.skipped if not is_left_out_by_path(each.reason)]
 
 
 class CommitRisk(Struct, frozen=True):

@@ -31,3 +31,9 @@ class Selector:
         """Outside git nothing is ignored, and folders such as node_modules are too big to list."""
         is_vendored = left_out_as(f"{folder}/module.c") == "vendored"
         return "vendored" if is_vendored and not self._includes_any else None
+
+
+def is_left_out_by_path(reason: str) -> bool:
+    """Whether a Selector gave this reason, and not a look at the file's content."""
+    kind, _, detail = reason.partition(": ")
+    return kind in (*LEFT_OUT_BY_DEFAULT, "excluded") and detail in ("", f"linguist-{kind}")

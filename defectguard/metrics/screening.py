@@ -95,7 +95,7 @@ def why_machine_written(text: str, suffix: str) -> str | None:
     minified = suffix in _MINIFIABLE and _is_minified(text)
     if _has_banner(text[:_HEAD_CHARACTERS]):
         return "generated: minified, under a banner" if minified else "generated: a banner says so"
-    return "minified" if minified else None
+    return "minified: most of it is on very long lines" if minified else None
 
 
 def why_conflicted(text: str) -> str | None:

@@ -19,6 +19,12 @@ FILE_RULE = Rule(
     "The file is among those in the repository that are likeliest to need a bug fix.",
     "Run `defectguard explain FILE` for the evidence and a next step.",
 )
+UNJUDGED_RULE = Rule(
+    "file-not-judged",
+    "File not judged",
+    "The change touches a product file that could not be judged.",
+    "Review the file without defectguard's help, or leave it out with `exclude` in the settings.",
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ def notes_of(result: CheckResult | ScanResult) -> list[Note]:
 
     def fingerprint(*subject: str) -> str:
         seen[subject] += 1  # overloads and anonymous functions share a name
-        return hashlib.sha256(json.dumps([*subject, seen[subject]]).encode()).hexdigest()[:32]
+        return _digest(*subject, seen[subject])
 
     if isinstance(result, ScanResult):
         risky = (file for file in result.files if file.level != "low")
@@ -60,6 +66,27 @@ def notes_of(result: CheckResult | ScanResult) -> list[Note]:
         )
         for finding in result.findings
     ]
+
+
+def unjudged_notes(result: CheckResult | ScanResult) -> list[Note]:
+    if isinstance(result, ScanResult):
+        return []
+    return [
+        Note(
+            rule=UNJUDGED_RULE,
+            path=each.path,
+            line=1,
+            level="low",
+            risk=0.0,
+            message=printable(f"Not judged: {each.path} ({each.reason})."),
+            fingerprint=_digest(UNJUDGED_RULE.id, each.path),
+        )
+        for each in result.unjudged
+    ]
+
+
+def _digest(*subject: str | int) -> str:
+    return hashlib.sha256(json.dumps(subject).encode()).hexdigest()[:32]
 
 
 def _file_note(file: FileRisk, fingerprint: str) -> Note:

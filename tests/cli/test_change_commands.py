@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from defectguard.cli.main import main
+
 
 @pytest.fixture
 def risky(small_repo, function):
@@ -29,7 +31,18 @@ def test_check_advises_and_fails_only_when_asked(cli, risky):
 def test_broken_code_is_not_called_no_code(cli, small_repo, function):
     small_repo.write({"broken.py": function("solve") + "def a(:\n  x = (\n"})
     report = cli.run("check", "-C", str(small_repo.path)).stdout
-    assert report.startswith("No file could be judged") and "Not judged: 1 unmeasurable" in report
+    assert report.startswith("No file could be judged") and "Not judged: broken.py (unmeasurable" in report
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "github", "sarif", "gitlab"])
+def test_every_format_names_the_product_files_that_were_not_judged(small_repo, function, capfd, format):
+    code = function("solve")
+    unjudged = {"locked.py": b"\0", "made.py": "# @generated\n" + code, "packed.js": "a();" * 200}
+    left_out = dict.fromkeys(["tests/test_a.py", "vendor/a.py", "marked.py", "old/a.py"], code)
+    small_repo.write(unjudged | left_out | {".gitattributes": "marked.py linguist-generated"})
+    assert main(["check", "-C", str(small_repo.path), "--exclude", "old/", "--format", format]) == 0
+    report = capfd.readouterr().out
+    assert [path for path in unjudged | left_out if path in report] == list(unjudged)
 
 
 def test_json_has_the_promised_fields(cli, risky, tmp_path):

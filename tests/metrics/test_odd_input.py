@@ -59,7 +59,7 @@ def test_other_kinds_of_nesting(suffix, source):
 
 def test_line_length():
     assert cause(".py", "a = 1\n" + "b();" * 1_250_000) == "line 2 has over 200,000 characters"
-    assert measured(".js", "a();" * 1_250_000).reason == "minified"
+    assert measured(".js", "a();" * 1_250_000).reason.startswith("minified")
     assert measured(".py", f"a = '{'b' * (MAX_LINE_CHARACTERS - 6)}'").file.counts.code_lines == 1
     assert measured(".c", "int f(char *" + "a" * 100_000 + " *b) {}").file.counts.parameters == 1
     assert measured(".c", "int t[] = {" + "1," * 300 + "};").outline.line_tokens == b"\xff"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from defectguard.api.change_results import CheckResult
 from defectguard.api.results import ScanResult
 from defectguard.report.escaping import printable, workflow_message, workflow_property
-from defectguard.report.notes import Note, notes_of
+from defectguard.report.notes import Note, notes_of, unjudged_notes
 
 MOST_PER_LEVEL = 10  # in one step; GitHub drops the rest
 LONGEST_MESSAGE = 4096
@@ -14,7 +14,8 @@ LONGEST_MESSAGE = 4096
 
 def render(result: CheckResult | ScanResult, *, warnings_spent: int = 0) -> str:
     """`warnings_spent` counts the warnings that the same step gives besides these."""
-    return "".join(f"{line}\n" for line in _lines(notes_of(result), Counter(warning=warnings_spent)))
+    notes = notes_of(result) + unjudged_notes(result)
+    return "".join(f"{line}\n" for line in _lines(notes, Counter(warning=warnings_spent)))
 
 
 def command(name: str, message: str, **properties: object) -> str:

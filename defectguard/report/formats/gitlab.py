@@ -5,7 +5,7 @@ import json
 from defectguard.api.change_results import CheckResult
 from defectguard.api.results import ScanResult
 from defectguard.report.escaping import inert_json
-from defectguard.report.notes import notes_of
+from defectguard.report.notes import notes_of, unjudged_notes
 
 _SEVERITIES = {"high": "major", "medium": "minor", "low": "info"}
 
@@ -19,6 +19,6 @@ def render(result: CheckResult | ScanResult) -> str:
             "severity": _SEVERITIES[note.level],
             "location": {"path": note.path, "lines": {"begin": note.line}},
         }
-        for note in notes_of(result)
+        for note in notes_of(result) + unjudged_notes(result)
     ]
     return inert_json(json.dumps(issues, indent=2)) + "\n"

@@ -1,9 +1,8 @@
 """What in a change needs a second look."""
 
-from collections import Counter
+from collections import defaultdict
 
 from defectguard.api.change_results import CheckResult, Finding
-from defectguard.api.selection import LEFT_OUT_BY_DEFAULT
 from defectguard.report import phrases
 from defectguard.report.document import (
     Column,
@@ -12,14 +11,15 @@ from defectguard.report.document import (
     Gap,
     Heading,
     Paragraph,
+    Piece,
     Span,
     Table,
     Words,
     place,
 )
-from defectguard.risk.wording import counted, tallied
+from defectguard.risk.wording import counted
 
-_USUAL_SKIPS = (*LEFT_OUT_BY_DEFAULT, "excluded")
+_MOST_NAMED = 20  # unjudged files, for each reason
 
 
 def lay_out(result: CheckResult) -> Document:
@@ -35,8 +35,7 @@ def lay_out(result: CheckResult) -> Document:
         )
     if result.reasons:
         yield Paragraph(_risk_of_change(result))
-    if unusual := _unusual_skips(result):
-        yield Paragraph(f"Not judged: {tallied(unusual)}; the JSON format lists them.")
+    yield from _unjudged(result)
     if result.files:
         yield Paragraph(phrases.history(result.history), only="markdown")
 
@@ -46,7 +45,7 @@ def finding_label(finding: Finding) -> str:
 
 
 def check_title(result: CheckResult) -> str:
-    if not result.files and _unusual_skips(result):
+    if not result.files and result.unjudged:
         return f"No file could be judged in the {result.compared}"
     if not result.files:
         return f"No product code to judge in the {result.compared}"
@@ -71,5 +70,14 @@ def _risk_of_change(result: CheckResult) -> str:
     return f"Risk of the change: {result.risk:.2f}{rank} ({'; '.join(result.reasons)})."
 
 
-def _unusual_skips(result: CheckResult) -> Counter[str]:
-    return Counter(each.kind for each in result.skipped if each.kind not in _USUAL_SKIPS)
+def _unjudged(result: CheckResult) -> Document:
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for each in result.unjudged:
+        by_reason[each.reason].append(each.path)
+    for reason, paths in by_reason.items():
+        words: list[Piece] = ["Not judged: ", Span(paths[0], "file")]
+        for path in paths[1:_MOST_NAMED]:
+            words += [", ", Span(path, "file")]
+        if len(paths) > _MOST_NAMED:
+            words.append(f" and {len(paths) - _MOST_NAMED:,} more, which the JSON format lists")
+        yield Paragraph([*words, f" ({reason})."])
