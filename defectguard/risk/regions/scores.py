@@ -1,15 +1,21 @@
 """Where inside files the fixes are expected: by region, and by function."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from defectguard.repo.history.events import Integers
 from defectguard.risk.activity import Array, Tally
 from defectguard.risk.files.scores import FileScores
+from defectguard.risk.regions.boilerplate import boilerplate
 from defectguard.risk.regions.layout import Layout
 from defectguard.risk.regions.signals import region_signals, region_tally
 from defectguard.risk.weighing import weigh
+
+# Of the lines. Fixes do land in boilerplate, so moving it further back would cost a long review its recall.
+_HEAD_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -23,7 +29,15 @@ class RegionScores:
         return self.density * self.layout.region_cost
 
     def order(self) -> Integers:
-        return np.argsort(-self.density, kind="stable")
+        """Densest first, except that boilerplate waits until the logic of the list's head is read."""
+        order = np.argsort(-self.density, kind="stable")
+        spent = np.cumsum((self.layout.ends - self.layout.starts)[order])
+        head, rest = np.split(order, [np.searchsorted(spent, _HEAD_SHARE * sum(self.layout.lengths))])
+        return np.concatenate([head[np.argsort(self.boilerplate[head], kind="stable")], rest])
+
+    @cached_property
+    def boilerplate(self) -> NDArray[np.bool_]:
+        return boilerplate(self.layout)
 
     def function_shares(self) -> Array:
         """Of their file's expected fixes. A callback's lines count for the function that holds it."""
