@@ -3,12 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from defectguard.risk.activity import YEAR_DAYS, Tally
 from defectguard.risk.regions.layout import Layout
 
 _FEWEST_BRANCHES = 4
+_TROUBLE = 3  # fixes in a year, which make even a single branch worth reading
 
 
-def boilerplate(layout: Layout) -> NDArray[np.bool_]:
+def boilerplate(layout: Layout, tally: Tally | None) -> NDArray[np.bool_]:
     """Logic has a branch in or beside it, and a few in its function or, outside functions, around it."""
     branches, scope = layout.region_sums(layout.decisions), layout.scope_of_line[layout.starts]
     adjacent = scope[1:] == scope[:-1]
@@ -17,5 +19,8 @@ def boilerplate(layout: Layout) -> NDArray[np.bool_]:
     nearby[:-1] += branches[1:] * adjacent
     function = layout.region_function
     in_scope = np.where(function >= 0, np.bincount(function + 1, branches)[function + 1], nearby)
-    found: NDArray[np.bool_] = (nearby == 0) | (in_scope < _FEWEST_BRANCHES)
+    trivial = in_scope < _FEWEST_BRANCHES
+    if tally:
+        trivial &= tally.within(YEAR_DAYS, fixes=True) < _TROUBLE
+    found: NDArray[np.bool_] = (nearby == 0) | trivial
     return found

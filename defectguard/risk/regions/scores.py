@@ -37,7 +37,7 @@ class RegionScores:
 
     @cached_property
     def boilerplate(self) -> NDArray[np.bool_]:
-        return boilerplate(self.layout)
+        return boilerplate(self.layout, self.tally)
 
     def function_shares(self) -> Array:
         """Of their file's expected fixes. A callback's lines count for the function that holds it."""
