@@ -21,10 +21,10 @@ from defectguard.api.settings import Settings
 from defectguard.api.tree_facts import gather_facts
 from defectguard.datasets.model_files import bundled_folder, read_part, write_part
 from defectguard.datasets.static_model import SOURCES_FILE, Sources, load_static_model
-from defectguard.repo.history.later_fixes import LaterFix
 from defectguard.risk.levels import file_bounds
 from defectguard.study import measures
 from defectguard.study.backtest.hindsight import Hindsight, hindsight, look_back
+from defectguard.study.labels import LaterFix
 from defectguard.study.snapshots import Period, Snapshot
 from defectguard.study.training.regression import LogisticSample, fit_slopes
 from defectguard.study.training.train import SNAPSHOTS, Lessons, fit_to_lessons, read_lessons
@@ -79,7 +79,10 @@ def judge(clone: Path, truth: dict, model: Path, training: list[Lessons]) -> Out
     if not project.repository or project.repository.commit_named("HEAD") != truth["snapshot"]:
         sys.exit(f"{clone} must stand at {truth['snapshot']}")
     known, scorer = gather_facts(project, None), TreeScorer(project.settings)
-    full, static = scorer.score(project, known), scorer.score(project, replace(known, history=None))
+    full, static = (
+        scorer.score(project, known),
+        scorer.score(project, replace(known, history=None, columns=None)),
+    )
     past, static_past = labelled(full, truth["files"]), labelled(static, truth["files"])
     results = {SIZE: by_size(past), STATIC: figures(static_past)}
     for layer, scores in layer_scores(full, model, training).items():

@@ -11,12 +11,13 @@ import random
 from pathlib import Path
 from statistics import fmean
 
+from defectguard.repo.history.fixed_lines import HORIZON_DAYS
+
 from defectguard.api.check import open_checker
 from defectguard.api.scored_changes import repository_of
 from defectguard.api.settings import Settings
-from defectguard.repo.git.dates import DAY
 from defectguard.repo.git.revisions import resolve
-from defectguard.repo.history.fixed_lines import HORIZON_DAYS
+from defectguard.repo.history.commits import DAY
 from defectguard.risk.changes.findings import function_signals
 from defectguard.study.measures import auc
 from defectguard.study.training.replay import Replay

@@ -16,7 +16,7 @@ class Finding(Struct, frozen=True):
     kind: FindingKind
     level: Level  # how much risk the change added to the function; "low" for advice
     advice_only: bool  # never trips the gate
-    risk: float  # the chance of a fix to the function in the next 12 months
+    edit_risk: float  # how often functions that are edited like this one get a fix within 12 months
     message: str  # one line that names the function, and holds the evidence and the next step
     evidence: list[str]
     next_step: str

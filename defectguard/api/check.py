@@ -20,13 +20,12 @@ from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.languages import SUFFIXES, language_of
 from defectguard.repo.changes import pending
-from defectguard.repo.changes.drafts import draft_commits
-from defectguard.repo.changes.patches import Commit
+from defectguard.repo.changes.patches import Diff
 from defectguard.repo.changes.pending import Pending
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
 from defectguard.repo.git.revisions import merge_base, resolve, unpushed_bases
-from defectguard.repo.history.pages import Past
+from defectguard.repo.history.history import History
 from defectguard.repo.trees import linguist_marks
 from defectguard.risk.levels import LEVELS
 
@@ -115,18 +114,19 @@ class Checker:
             return []
         parents = pending.next_parents(self._repository)
         change = pending.unsaved_change(self._objects, parents, place.relative_to(root).as_posix(), content)
-        past, _, _ = self._history(next(iter(parents), None))
-        return self._reviewer.findings(self._review(change, past, unsaved=True), tests_changed=True)[0]
+        before, _, _ = self._history(next(iter(parents), None))
+        return self._reviewer.findings(self._review(change, before, unsaved=True), tests_changed=True)[0]
 
-    def review_commit(self, parent: str, commit: str, past: Past) -> Review:
-        """Every function that a commit edited, with or without a finding. `past` is the parent's."""
-        return self._review(pending.committed_change(self._objects, [parent], commit), past)
+    def review_commit(self, commit: str, before: History) -> Review:
+        """Every function that a commit edited, with or without a finding. `before` is its base's."""
+        assert before.commit
+        return self._review(pending.committed_change(self._objects, [before.commit], commit), before)
 
-    def _review(self, change: Pending, past: Past, *, unsaved: bool = False) -> Review:
+    def _review(self, change: Pending, before: History, *, unsaved: bool = False) -> Review:
         judged = self._select(change).judged
         if not judged:
             return Review()
-        return self._reviewer.review(self._drafts(change), change.sides[0], judged, past, unsaved=unsaved)
+        return self._reviewer.review(self._diffs(change), change.sides[0], judged, before, unsaved=unsaved)
 
     def _judge(
         self, change: Pending, parents: Sequence[str], compared: str, *, staged: bool = False
@@ -138,14 +138,14 @@ class Checker:
         history, reasons = _NOT_NEEDED, []
         risk, rank, silenced, tests_changed = 0.0, None, 0, change.tests_changed
         if all(change.sides):
-            past, history, notices = self._history(base)
-            drafts = self._drafts(change)
-            facts = self.scorer.facts(drafts, past)
+            before, history, notices = self._history(base)
+            diffs = self._diffs(change)
+            facts = self.scorer.facts(change, diffs, before)
             if not facts.is_empty:
                 risk, reasons = self.scorer.risk(facts), facts.reasons()
-                rank = percentile(risk, self.scorer.recent_risks(past.commit))
+                rank = percentile(risk, self.scorer.recent_risks(before))
             if judged:
-                review = self._reviewer.review(drafts, change.sides[0], judged, past)
+                review = self._reviewer.review(diffs, change.sides[0], judged, before)
                 tests_changed |= review.inline_tests_changed
                 findings, silenced = self._reviewer.findings(review, tests_changed)
                 skipped |= review.skipped
@@ -164,17 +164,17 @@ class Checker:
             silenced=silenced,
         )
 
-    def _history(self, base: str | None) -> tuple[Past, HistoryUsed, list[str]]:
+    def _history(self, base: str | None) -> tuple[History, HistoryUsed, list[str]]:
         """Everything is read here, so that a clone with holes is judged without history and not refused."""
         try:
-            past = self.scorer.past(base)
-            self.scorer.recent_facts(base)
+            before = self.scorer.history(base)
+            self.scorer.recent_facts(before)
         except GitError as error:
-            return Past(), *describe_failure(base, error)
-        return past, *self.scorer.described(base, past)
+            return History(), *describe_failure(base, error)
+        return before, *self.scorer.described(before)
 
-    def _drafts(self, change: Pending) -> list[Commit]:
-        return draft_commits(self._repository, self._objects.source_suffixes, change.sides)
+    def _diffs(self, change: Pending) -> list[Diff]:
+        return pending.diffs_of(change, self._repository, self._objects.source_suffixes)
 
     def _select(self, change: Pending, *, staged: bool = False) -> _Selection:
         changed = sorted(filter(language_of, set(change.sides[0]).intersection(*change.sides[1:])))

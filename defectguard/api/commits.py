@@ -6,7 +6,7 @@ from defectguard.api.change_results import CommitRisk, CommitsResult
 from defectguard.api.history_used import iso_date
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
-from defectguard.api.scored_changes import RECENT_COMMITS, ChangeScorer, percentile, repository_of
+from defectguard.api.scored_changes import RECENT_CHANGES, ChangeScorer, percentile, repository_of
 from defectguard.api.settings import Settings
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.repo.git.revisions import range_arguments
@@ -27,21 +27,28 @@ def rank_commits(
     arguments = range_arguments(repository, revisions or ["HEAD"])
     with repository.objects(SUFFIXES) as objects:
         scorer = ChangeScorer(project, objects, progress)
-        listed = scorer.archive.listed(*([] if revisions else [f"-n{RECENT_COMMITS}"]), *arguments)
-        facts = scorer.facts_of_commits(listed)
-        risks = {commit: scorer.risk(each) for commit, each in facts.items()}
-        newest = next(iter(listed), None) or repository.commit_named("HEAD")
-        recent = scorer.recent_risks(newest)
-        history, notices = scorer.described(newest, scorer.past(newest))
+        graph = scorer.archive.graph
+        listed = graph.listed(*([] if revisions else [f"-n{RECENT_CHANGES}"]), *arguments)
+        history = scorer.history(listed[0].id if listed else repository.commit_named("HEAD"))
+        # The parents of those at the edge of a shallow clone are unknown.
+        bases = {
+            each.id: next(iter(each.parents), None)
+            for each in listed
+            if each.id not in repository.shallow_commits
+        }
+        facts = scorer.committed_facts(bases, history)
+        risks = {commit: scorer.risk(facts[commit]) for commit in bases}
+        recent = scorer.recent_risks(history)
+        used, notices = scorer.described(history)
         commits = [
             CommitRisk(
-                commit=commit.id,
-                date=iso_date(commit.time),
-                subject=commit.subject,
-                risk=risks[commit.id],
-                percentile=percentile(risks[commit.id], recent),
-                reasons=facts[commit.id].reasons(),
+                commit=commit,
+                date=iso_date(graph.time(commit)),
+                subject=graph.commit(commit).subject,
+                risk=risks[commit],
+                percentile=percentile(risks[commit], recent),
+                reasons=facts[commit].reasons(),
             )
-            for commit in scorer.archive.commits(sorted(risks, key=risks.__getitem__, reverse=True)[:top])
+            for commit in sorted(risks, key=risks.__getitem__, reverse=True)[:top]
         ]
-    return CommitsResult(history, " ".join(revisions) or "the latest on HEAD", len(risks), commits, notices)
+    return CommitsResult(used, " ".join(revisions) or "the latest on HEAD", len(risks), commits, notices)

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from defectguard.api.file_risks import file_risks
-from defectguard.api.history_used import fix_rule, iso_date
+from defectguard.api.history_used import iso_date
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, find_root, open_project
 from defectguard.api.results import Companion, Contribution, Explanation, FileRisk, FixCommit
@@ -79,18 +79,12 @@ def explanation(scored: ScoredTree, file: int) -> Explanation:
 def fix_commits(scored: ScoredTree, files: Sequence[int]) -> list[list[FixCommit]]:
     """Each file's fixes, newest first."""
     found: dict[int, list[FixCommit]] = {file: [] for file in files}
-    if tally := scored.scores.evidence.tally:
+    if (tally := scored.scores.evidence.tally) and (history := scored.facts.history):
         chosen = tally.is_fix & np.isin(tally.events.subject, files)
-        touched: dict[int, set[int]] = {}
-        for position, file in np.column_stack([tally.events.commit, tally.events.subject])[chosen].tolist():
-            touched.setdefault(position, set()).add(file)
-        rule, commits = fix_rule(scored.project), scored.facts.commits(list(touched))
-        for commit, fixed in sorted(
-            zip(commits, touched.values(), strict=True), key=lambda pair: -pair[0].time
-        ):
-            fix = FixCommit(commit.id, iso_date(commit.time), commit.subject, rule.evidence(commit) or "")
-            for file in fixed:
-                found[file].append(fix)
+        rows = np.column_stack([tally.events.commit, tally.events.subject])[chosen].tolist()
+        for position, file in sorted(rows, key=lambda row: -history.change(row[0]).time):
+            fix = history.change(position)
+            found[file].append(FixCommit(fix.id, iso_date(fix.time), fix.subject, fix.fix or ""))
     return list(found.values())
 
 

@@ -41,7 +41,7 @@ def _functions(scored: ScoredTree, regions: RegionScores) -> list[list[FunctionR
     layout, scores = regions.layout, scored.scores
     of_file = scores.risk[layout.files[layout.function_file]]
     risks = function_risks(of_file, regions.function_shares(), scores.heads.function_exponent)
-    tally = regions.tally.grouped(layout.region_function, len(risks)) if regions.tally else None
+    tally = regions.function_tally
     order = np.argsort(-risks, kind="stable").tolist()
     listed: list[list[FunctionRisk]] = [[] for _ in layout.files]
     file_levels = list(map(scores.bounds.level, scores.risk[layout.files].tolist()))

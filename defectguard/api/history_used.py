@@ -1,60 +1,55 @@
-"""Reading history if there is any, and saying which was used."""
+"""Opening a project's history, and saying which was used."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+import re
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING
 
+from defectguard.api.product_code import ProductCode
 from defectguard.api.progress import Progress, stage
 from defectguard.api.project import Project
 from defectguard.api.results import HistoryUsed
-from defectguard.repo.changes.patches import Extent
+from defectguard.cache.versions import space_for
+from defectguard.patterns import TimedPattern
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
-from defectguard.repo.history.fix_rule import FixRule
+from defectguard.repo.history.archive import Archive
+from defectguard.repo.history.history import Extent
+from defectguard.repo.history.rules import Rules, ignored_revisions
 from defectguard.repo.trees import Tree
 from defectguard.risk.wording import counted
 
-if TYPE_CHECKING:
-    from defectguard.repo.history.events import History
-
 _NOT_USED = "static metrics only"
-TURNED_OFF = HistoryUsed("off", f"history turned off: {_NOT_USED}")
-NO_COMMITS = HistoryUsed("none", f"no commits yet: {_NOT_USED}")
 
 
-def load_history(
-    project: Project,
-    objects: Objects | None,
-    commit: str | None,
-    tree: Tree,
-    blobs: Mapping[str, str],
-    progress: Progress | None,
-) -> tuple[History | None, HistoryUsed, list[str]]:
-    """The history up to `commit` (by default HEAD), its description, and notices about gaps in it."""
-    from defectguard.repo.history.events import read_history  # it loads numpy, which `check` can do without
+def open_archive(
+    project: Project, objects: Objects, tree: Tree, product: ProductCode, progress: Progress | None
+) -> Archive:
+    """`tree` gives the .git-blame-ignore-revs."""
+    assert project.repository
+    fix, not_fix, ignored = (
+        project.settings.fix_patterns,
+        project.settings.not_fix_patterns,
+        ignored_revisions(tree),
+    )
+    flags = re.IGNORECASE | re.MULTILINE
+    rules = Rules(
+        key=space_for("metrics/screening.py", product.key, repr((fix, not_fix)), *sorted(ignored)),
+        fix_patterns=[TimedPattern("fix-patterns", pattern, flags) for pattern in fix],
+        not_fix_patterns=[TimedPattern("not-fix-patterns", pattern, flags) for pattern in not_fix],
+        ignored=ignored,
+        kinds=product.kinds,
+        hand_written=product.hand_written,
+    )
+    return Archive(project.repository, objects, rules, project.store, stage(progress, "Reading history"))
 
+
+def why_no_history(project: Project) -> tuple[HistoryUsed, list[str]]:
     if not project.settings.history:
-        return None, TURNED_OFF, []
-    if not project.repository or not objects:
-        return None, HistoryUsed("none", f"not in a git repository: {_NOT_USED}"), []
-    head = commit or project.repository.commit_named("HEAD")
-    if head is None and project.repository.is_unborn():
-        return None, NO_COMMITS, []
-    try:
-        if head is None:
-            raise GitError("the commit HEAD is missing")
-        history = read_history(
-            objects, head, tree, blobs, fix_rule(project), project.store, stage(progress, "Reading history")
-        )
-    except GitError as error:
-        return None, *describe_failure(head, error)
-    return history if history.extent.commits else None, *describe(head, history.extent)
-
-
-def fix_rule(project: Project) -> FixRule:
-    return FixRule(project.settings.fix_patterns, project.settings.not_fix_patterns)
+        return HistoryUsed("off", f"history turned off: {_NOT_USED}"), []
+    if not project.repository:
+        return HistoryUsed("none", f"not in a git repository: {_NOT_USED}"), []
+    if project.repository.is_unborn():
+        return HistoryUsed("none", f"no commits yet: {_NOT_USED}"), []
+    return describe_failure(None, GitError("the commit HEAD is missing"))
 
 
 def iso_date(time: int) -> str:
@@ -82,17 +77,24 @@ def describe(head: str, extent: Extent) -> tuple[HistoryUsed, list[str]]:
             "name only, and functions lose their history from there back. A full clone has them."
         )
     since, until = iso_date(extent.since), iso_date(extent.until)
-    summary = f"{counted(commits, 'commit')} ({counted(fixes, 'fix', 'fixes')}), {since} to {until}"
+    length = counted(commits, "commit")
+    if extent.changes < commits:
+        length += f" in {counted(extent.changes, 'change')}"
+    summary = f"{length} ({counted(fixes, 'fix', 'fixes')}), {since} to {until}"
     if extent.redated:
         notices.append(f"The date of commit {head[:7]} cannot be right, so history counts back from {until}.")
-    gaps = ["shallow clone"] * extent.shallow + [f"{incomplete:,} without contents"] * bool(incomplete)
+    if extent.shallow:
+        summary += "; shallow clone"
+    if incomplete:
+        summary += f"; {incomplete:,} without contents"
     used = HistoryUsed(
         state="shallow" if extent.shallow else "partial" if incomplete else "complete",
-        summary="; ".join([summary, *gaps]),
+        summary=summary,
         head=head,
         commits=commits,
         fixes=fixes,
         since=since,
         until=until,
+        changes=extent.changes,
     )
     return used, notices

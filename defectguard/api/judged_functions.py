@@ -15,14 +15,13 @@ from defectguard.api.selection import Selector
 from defectguard.cache.store import Store
 from defectguard.metrics.records import Outline
 from defectguard.patterns import path_matcher
-from defectguard.repo.changes.committed import LARGEST_PATCH_BYTES
-from defectguard.repo.changes.footprints import written_lines
-from defectguard.repo.changes.patches import Commit, Edit
+from defectguard.repo.changes.diff_tree import LARGEST_PATCH_BYTES
+from defectguard.repo.changes.patches import Diff, Edit, written_lines
 from defectguard.repo.changes.pending import Versions
-from defectguard.repo.history.function_visits import visits_by_scope
-from defectguard.repo.history.pages import Past, Visit
+from defectguard.repo.history.history import History
+from defectguard.repo.history.records import Record, function_records
 from defectguard.risk.changes import finding_words
-from defectguard.risk.changes.findings import Record, fixes_for_a_record, function_signals
+from defectguard.risk.changes.findings import fixes_for_a_record, function_signals
 from defectguard.risk.changes.function_edits import Function, FunctionEdit, edited_functions
 from defectguard.risk.changes.kinds import KINDS, Verdict, verdict_on
 from defectguard.risk.changes.source_text import SourceText
@@ -51,20 +50,20 @@ class FunctionJudge:
         self._is_included = Selector(project.settings).is_included
         self._is_ignored = _ignore_rule(project.settings.ignore)
         self._old_text = lru_cache(_FILES_KEPT)(_source_text)
-        self._traced = lru_cache(_FILES_KEPT)(self._trace)
+        self._traced = lru_cache(_FILES_KEPT)(_records)
 
     def review(
         self,
-        drafts: Sequence[Commit],
+        diffs: Sequence[Diff],
         contents: Mapping[str, Versions],
         judged: Mapping[str, Mapping[str, bool]],
-        past: Past,
+        history: History,
         *,
         unsaved: bool = False,
     ) -> Review:
-        """`contents` and `past` are those of the first parent. `judged` has the paths, with their marks."""
-        patches = [draft.patch() for draft in drafts]
-        if any(draft.changes and not patch.edits for draft, patch in zip(drafts, patches, strict=True)):
+        """`contents` and `history` are the first parent's. `judged` has the paths, with their marks."""
+        patches = [diff.patch() for diff in diffs]
+        if any(diff.footprints and not patch.edits for diff, patch in zip(diffs, patches, strict=True)):
             reason = f"past the limit: the change's diff is over {LARGEST_PATCH_BYTES // 2**20} MiB"
             return Review(skipped=dict.fromkeys(judged, reason))
         written = {path: lines for path, lines in written_lines(patches).items() if lines and path in judged}
@@ -75,7 +74,7 @@ class FunctionJudge:
             )
             del written[path]
 
-        wanted = _edits_to_parse(drafts[0], written, judged)
+        wanted = _edits_to_parse(diffs[0], written, judged)
         old, new = {}, {}
         for done, (position, edit) in enumerate(wanted.items(), 1):
             forced = self._is_included(edit.path) or judged.get(edit.path, {}).get("generated") is False
@@ -93,9 +92,9 @@ class FunctionJudge:
                 )
             self._advance(done, len(wanted))
 
-        fixes_needed = fixes_for_a_record(self._scorer.recent_facts(past.commit))
+        fixes_needed = fixes_for_a_record(self._scorer.recent_facts(history))
         for each in edited_functions(patches[0], old, new, written):
-            record = self._record(each.old, past)
+            record = self._record(each.old, history)
             review.functions.append(Judged(each, record, verdict_on(each, record, fixes_needed)))
         return review
 
@@ -107,21 +106,17 @@ class FunctionJudge:
             for edit, record, verdict in found
             if not (edit.new.text.is_silenced(edit.new.index) or self._is_ignored(edit.new))
         ]
-        findings.sort(key=lambda each: (-LEVELS.index(each.level), -each.risk, each.path, each.line))
+        findings.sort(key=lambda each: (-LEVELS.index(each.level), -each.edit_risk, each.path, each.line))
         return findings, len(found) - len(findings)
 
-    def _record(self, old: Function | None, past: Past) -> Record:
-        if old is None or past.commit is None:
+    def _record(self, old: Function | None, history: History) -> Record:
+        if old is None:
             return Record()
-        return Record(self._traced(past, old.path, old.blob, old.text).get(old.index, ()), past.time)
-
-    def _trace(self, past: Past, path: str, blob: str, text: SourceText) -> dict[int, list[Visit]]:
-        return visits_by_scope(self._scorer.archive, past, (path, blob), text.owners)
+        return self._traced(history, old.path, old.blob, old.text).get(old.index, Record())
 
     def _finding(self, edit: FunctionEdit, record: Record, verdict: Verdict, tests_changed: bool) -> Finding:
         kind, name = verdict.kind, edit.new.text.name(edit.new.index)
-        subject = self._scorer.archive.commits([record.fixes[0].commit])[0].subject if record.fixes else ""
-        context = finding_words.Context(edit, record, subject, tests_changed)
+        context = finding_words.Context(edit, record, tests_changed)
         headline, evidence, step = KINDS[kind].wording(context)
         if not tests_changed:
             evidence.append(finding_words.NO_TEST)
@@ -134,7 +129,7 @@ class FunctionJudge:
             kind=kind,
             level=verdict.level,
             advice_only=KINDS[kind].advice_only,
-            risk=self._scorer.model.functions.chance(function_signals(edit, record)),
+            edit_risk=self._scorer.model.functions.chance(function_signals(edit, record)),
             message=f"{name} {headline}: {'; '.join(evidence)}. {step}",
             evidence=evidence,
             next_step=step,
@@ -142,13 +137,19 @@ class FunctionJudge:
         )
 
 
-def _edits_to_parse(draft: Commit, written: Container[str], judged: Container[str]) -> dict[int, Edit]:
+def _records(history: History, path: str, blob: str, text: SourceText) -> dict[int, Record]:
+    return function_records(history, (path, blob), text.owners)
+
+
+def _edits_to_parse(diff: Diff, written: Container[str], judged: Container[str]) -> dict[int, Edit]:
     """By position: the files that the change wrote in, and those that their functions may have come from."""
-    patch = draft.patch()
+    patch = diff.patch()
     wrote = [position for position, edit in enumerate(patch.edits) if edit.path in written]
     gave = [move.old_edit for move in patch.moves if patch.edits[move.new_edit].path in written]
     lost = [
-        position for position, change in enumerate(draft.changes) if change.deleted and change.path in judged
+        position
+        for position, change in enumerate(diff.footprints)
+        if change.deleted and change.path in judged
     ]
     wanted = list(dict.fromkeys([*wrote, *gave, *lost]))[: 2 * MOST_FILES] if wrote else []
     return {position: patch.edits[position] for position in sorted(wanted)}

@@ -18,6 +18,7 @@ class HistoryUsed(Struct, frozen=True):
     fixes: int = 0
     since: str | None = None  # ISO dates of the oldest and the newest commit read
     until: str | None = None
+    changes: int = 0  # the commits of a merged pull request are one
 
 
 class Activity(Struct, frozen=True):

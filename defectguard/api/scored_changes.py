@@ -4,32 +4,33 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from defectguard.api.history_used import NO_COMMITS, TURNED_OFF, describe, fix_rule
+from defectguard.api.history_used import describe, open_archive, why_no_history
+from defectguard.api.product_code import ProductCode
 from defectguard.api.progress import Progress, stage
 from defectguard.api.project import Project
 from defectguard.api.results import HistoryUsed
-from defectguard.api.selection import Selector
 from defectguard.cache.versions import space_for
 from defectguard.errors import DefectGuardError
-from defectguard.repo.changes.footprints import footprints
-from defectguard.repo.changes.patches import Commit
+from defectguard.repo.changes.patches import Diff, Footprint, own_footprints
+from defectguard.repo.changes.pending import Pending
 from defectguard.repo.git.repository import Objects, Repository
-from defectguard.repo.history.fix_rule import ignored_revisions
-from defectguard.repo.history.pages import Archive, Past
-from defectguard.repo.trees import DiskTree
+from defectguard.repo.history.archive import Archive
+from defectguard.repo.history.history import History
+from defectguard.repo.trees import DiskTree, Tree
 from defectguard.risk.changes.findings import FUNCTION_SIGNALS
 from defectguard.risk.changes.signals import ChangeFacts, change_facts
 
 if TYPE_CHECKING:
     from defectguard.datasets.change_model import ChangeModel
 
-RECENT_COMMITS = 200
+RECENT_CHANGES = 200
 FEWEST_FOR_A_PERCENTILE = 10
 FIRST_RUN = "Reading history for the first time"  # a stage of progress that only a cold cache has
 
@@ -37,19 +38,28 @@ _FACTS_DECODER = msgspec.msgpack.Decoder(ChangeFacts)
 
 
 class ChangeScorer:
-    def __init__(self, project: Project, objects: Objects, progress: Progress | None) -> None:
-        self._project, self._objects, self._progress = project, objects, progress
-        selector = Selector(project.settings)
-        self.kind_of = cache(lambda path: selector.left_out_as(path, {}))
+    """`tree` has the attributes and the ignored revisions; by default, those on disk."""
+
+    def __init__(
+        self, project: Project, objects: Objects, progress: Progress | None, tree: Tree | None = None
+    ) -> None:
+        self._project, self._objects, self._progress, self._given_tree = project, objects, progress, tree
+        self.history = lru_cache(1)(lambda commit: self.histories([commit])[0])
         self.recent_facts = lru_cache(1)(self._recent_facts)
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return self._given_tree or DiskTree.of_attributes(repository_of(self._project))
+
+    @cached_property
+    def product(self) -> ProductCode:
+        return ProductCode(self._project.settings, self._tree, self._objects)
 
     @cached_property
     def archive(self) -> Archive:
         project = self._project
-        fetched, advance = repository_of(project).fetched_packs(), stage(self._progress, "Reading history")
-        ignored = ignored_revisions(DiskTree(project.root, project.store))
-        archive = Archive(self._objects, fetched, fix_rule(project), ignored, project.store, advance)
-        space = space_for("repo", "begun", *archive.edition)
+        archive = open_archive(project, self._objects, self._tree, self.product, self._progress)
+        space = f"{archive.key} begun"
         if not project.store.get(space, [""]):
             stage(self._progress, FIRST_RUN)(0, 0)
             project.store.put(space, {"": b"yes"})
@@ -68,49 +78,66 @@ class ChangeScorer:
             raise DefectGuardError(f"the model file {file} is damaged: unknown signal {min(unknown)!r}")
         return model
 
-    def past(self, commit: str | None) -> Past:
-        return next(self.archive.pasts([commit])) if commit and self._project.settings.history else Past()
+    def histories(self, commits: Sequence[str | None]) -> list[History]:
+        if self._project.settings.history and any(commits):
+            return self.archive.histories(commits)
+        return [History(commit) for commit in commits]
 
-    def described(self, commit: str | None, past: Past) -> tuple[HistoryUsed, list[str]]:
-        if not self._project.settings.history:
-            return TURNED_OFF, []
-        return describe(commit, past.extent()) if commit else (NO_COMMITS, [])
+    def described(self, history: History) -> tuple[HistoryUsed, list[str]]:
+        if history.commit and self._project.settings.history:
+            return describe(history.commit, history.extent)
+        return why_no_history(self._project)
 
-    def facts(self, sides: Sequence[Commit], past: Past) -> ChangeFacts:
-        return change_facts(footprints(sides), self.kind_of, past)
+    def facts(self, change: Pending, diffs: Sequence[Diff], before: History) -> ChangeFacts:
+        product, tests = self._product_and_tests(own_footprints(diffs))
+        contents = {path: versions.new or versions.old for path, versions in change.sides[0].items()}
+        return change_facts(self.product.hand_written(product, contents), tests, before)
 
     def risk(self, facts: ChangeFacts) -> float:
         return 0.0 if facts.is_empty else self.model.commits.chance(facts.signals())
 
-    def facts_of_commits(self, parents: Mapping[str, Sequence[str]]) -> dict[str, ChangeFacts]:
-        """Those at the edge of a shallow clone are left out: their parents are unknown."""
-        settings, store = self._project.settings, self._project.store
-        choices = repr((settings.include, settings.exclude, settings.history))
-        space = space_for("risk", space_for("repo", *self.archive.edition), space_for("api"), choices)
-        ids = [name for name in parents if name not in self._objects.shallow_commits]
-        facts = store.load(space, ids, _FACTS_DECODER.decode)
-        unknown = [name for name in ids if name not in facts]
-        commits = self.archive.commits(unknown)
-        pasts = self.archive.pasts(
-            [next(iter(parents[name]), None) if settings.history else None for name in unknown]
+    def committed_facts(self, bases: Mapping[str, str | None], newest: History) -> dict[str, ChangeFacts]:
+        """`bases` has the first parent for each comparison (see `repo.changes.committed`)."""
+        store, uses_history = self._project.store, self._project.settings.history
+        # Contents that arrive later change the facts.
+        fetched = repository_of(self._project).fetched_packs() if newest.extent.incomplete else []
+        space = space_for(
+            "risk/changes/signals.py",
+            self.archive.key,
+            space_for("api/scored_changes.py"),
+            str(uses_history),
+            *fetched,
         )
+        facts = store.load(space, list(bases), _FACTS_DECODER.decode)
+        if not (unknown := [each for each in bases if each not in facts]):
+            return facts
+        footprints = [own_footprints([diff]) for diff in self.archive.diffs.of(unknown)]
+        product, _ = self._product_and_tests([each for some in footprints for each in some])
+        hand_written = set(self.product.hand_written(product))
+        histories = self.histories([bases[each] for each in unknown])[::-1]
         advance = stage(self._progress, "Scoring commits")
-        for done, (commit, past) in enumerate(zip(commits, pasts, strict=True), 1):
-            facts[commit.id] = self.facts([commit], past)
-            advance(done, len(commits))
-        store.put(space, {name: msgspec.msgpack.encode(facts[name]) for name in unknown})
-        return {name: facts[name] for name in ids}
+        for done, (comparison, some) in enumerate(zip(unknown, footprints, strict=True), 1):
+            own = [each for each in some if each in hand_written]
+            facts[comparison] = change_facts(own, self._product_and_tests(some)[1], histories.pop())
+            advance(done, len(unknown))
+        store.put(space, {each: msgspec.msgpack.encode(facts[each]) for each in unknown})
+        return facts
 
-    def recent_risks(self, commit: str | None) -> list[float]:
-        """In ascending order, of the recent commits that changed source code."""
-        return sorted(self.risk(facts) for facts in self.recent_facts(commit) if not facts.is_empty)
+    def recent_risks(self, history: History) -> list[float]:
+        """In ascending order, of the recent changes to source code."""
+        return sorted(self.risk(facts) for facts in self.recent_facts(history) if not facts.is_empty)
 
-    def _recent_facts(self, commit: str | None) -> list[ChangeFacts]:
-        """Of the last commits up to this one, merges aside."""
-        if not (commit and self._project.settings.history):
-            return []
-        recent = self.archive.listed("--no-merges", f"-n{RECENT_COMMITS}", commit)
-        return list(self.facts_of_commits(recent).values())
+    def _recent_facts(self, history: History) -> list[ChangeFacts]:
+        recent = islice(
+            (each for each in map(history.change, range(history.length)) if each.counts), RECENT_CHANGES
+        )
+        bases = {change.comparison: change.base for change in recent}
+        return list(self.committed_facts(bases, history).values()) if bases else []
+
+    def _product_and_tests(self, footprints: Sequence[Footprint]) -> tuple[list[Footprint], list[Footprint]]:
+        kinds = self.product.kinds(each.path for each in footprints)
+        product = [each for each in footprints if kinds[each.path] is None]
+        return product, [each for each in footprints if kinds[each.path] == "test"]
 
 
 def percentile(risk: float, recent: Sequence[float]) -> float | None:

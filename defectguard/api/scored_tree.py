@@ -86,7 +86,7 @@ class TreeScorer:
         if not asked:
             raise DefectGuardError(_why_nothing_to_scan(project, skipped_among_asked(project, facts)))
         static = static_scores(measured.files, self._static, self._method, self._source)
-        evidence = gather_evidence(measured.paths, measured.files, static, facts.history)
+        evidence = gather_evidence(measured.paths, measured.files, static, facts.columns)
         notices = [*(self._source.notices if isinstance(self._source, Table) else []), *facts.notices]
         return ScoredTree(project, facts, score_files(evidence, self._risk), asked, notices)
 

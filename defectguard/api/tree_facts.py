@@ -1,24 +1,28 @@
 """Everything that is known of a tree before any model is applied."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 
+import msgspec
 import numpy as np
 
-from defectguard.api.history_used import load_history
+from defectguard.api.history_used import describe, describe_failure, open_archive, why_no_history
 from defectguard.api.measured_tree import MeasuredTree, measure_tree, metrics_space
-from defectguard.api.progress import Progress, stage
+from defectguard.api.product_code import ProductCode
+from defectguard.api.progress import Progress
 from defectguard.api.project import Project
 from defectguard.api.results import HistoryUsed
 from defectguard.cache.versions import space_for
 from defectguard.metrics.languages import SUFFIXES
-from defectguard.repo.changes.committed import read_commits
-from defectguard.repo.changes.patches import Commit
+from defectguard.repo.changes import pending
+from defectguard.repo.changes.patches import Diff, Patch, Version, pack
+from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
-from defectguard.repo.history.columns import pack_rows, unpack_rows
-from defectguard.repo.history.events import Events, History, line_events
-from defectguard.repo.trees import CommitTree
+from defectguard.repo.history.history import History
+from defectguard.repo.history.people import number_people
+from defectguard.repo.trees import CommitTree, Tree
+from defectguard.risk.events import Events, HistoryColumns, history_columns, line_events
 from defectguard.risk.regions.layout import Layout, lay_out
 
 _CACHED_TRACES = 24
@@ -28,54 +32,74 @@ _CACHED_TRACES = 24
 class TreeFacts:
     project: Project
     measured: MeasuredTree
-    history: History | None
     history_used: HistoryUsed
     notices: list[str]
-
-    def commits(self, positions: Sequence[int]) -> list[Commit]:
-        """By their positions in the history, from 1."""
-        assert self.history
-        if self.history.committed is not None:
-            return [self.history.committed[position - 1] for position in positions]
-        ids = [self.history.ids[position] for position in positions]
-        with _objects(self.project) as objects:
-            assert objects
-            return read_commits(objects, ids, self.project.store, stage(None, ""))
+    history: History | None = None  # with the uncommitted work
+    columns: HistoryColumns | None = None
+    versions: list[Version] = field(default_factory=list)  # of the measured files, as the history knows them
 
     def lay_out(self, files: Sequence[int]) -> Layout:
-        """These files' regions and functions, and the changes to the regions."""
+        """These files' regions and functions, and the changes to both."""
         layout = lay_out(files, [self.measured.outline(file) for file in files])
-        return layout.with_changes(self._trace(layout, self.history)) if self.history else layout
+        return layout.with_changes(*self._trace(layout, self.history)) if self.history else layout
 
-    def _trace(self, layout: Layout, history: History) -> Events:
-        measured, store = self.measured, self.project.store
-        versions = [(measured.paths[file], measured.blobs[measured.paths[file]]) for file in layout.files]
+    def _trace(self, layout: Layout, history: History) -> list[Events]:
+        versions, store = [self.versions[file] for file in layout.files], self.project.store
         key = space_for("risk", metrics_space(), history.key, *map(":".join, versions))
-        if stored := store.load("traces", [key], lambda packed: Events(*unpack_rows(packed, 3))):
+        if stored := store.load("traces", [key], _unpack):
             return stored[key]
-        commits = [history.uncommitted, *self.commits(range(1, len(history.ids)))]
-        lengths = dict(zip(versions, layout.lengths, strict=True))
-        by_line = line_events(commits, history.counted.tolist(), lengths, layout.scope_of_line.tolist())
-        changes = by_line.grouped(layout.region_of_line())
-        if not history.extent.incomplete:
-            rows = np.column_stack([changes.commit, changes.subject, changes.churn])
-            store.put("traces", {key: pack_rows(rows)}, keep=_CACHED_TRACES)
-        return changes
+        scopes = [each.tolist() for each in np.split(layout.scope_of_line, layout.first_lines[1:])]
+        by_line = line_events(history, versions, scopes[: len(versions)])
+        traced = [by_line.grouped(layout.region_of_line()), by_line.grouped(layout.scope_of_line)]
+        packed = [np.stack(list(vars(events).values())).tobytes() for events in traced]
+        store.put("traces", {key: msgspec.msgpack.encode(packed)}, keep=_CACHED_TRACES)
+        return traced
 
 
 def gather_facts(project: Project, progress: Progress | None, commit: str | None = None) -> TreeFacts:
     """Of the files on disk, or of a commit and nothing after it."""
-    with _objects(project) as objects:
+    repository = project.repository
+    with repository.objects(SUFFIXES) if repository else nullcontext() as objects:
         tree = CommitTree(objects, commit) if objects and commit else project.disk_tree()
         measured = measure_tree(tree, project.settings, project.store, progress)
-        history = load_history(project, objects, commit, tree, measured.blobs, progress)
-        return TreeFacts(project, measured, *history)
+        head = commit or (
+            repository.commit_named("HEAD") if repository and project.settings.history else None
+        )
+        if not (objects and head and project.settings.history):
+            return TreeFacts(project, measured, *why_no_history(project))
+        try:
+            return _with_history(project, measured, objects, tree, head, progress)
+        except GitError as error:
+            return TreeFacts(project, measured, *describe_failure(head, error))
 
 
-@contextmanager
-def _objects(project: Project) -> Iterator[Objects | None]:
-    if project.repository:
-        with project.repository.objects(SUFFIXES) as objects:
-            yield objects
-    else:
-        yield None
+def _with_history(
+    project: Project,
+    measured: MeasuredTree,
+    objects: Objects,
+    tree: Tree,
+    head: str,
+    progress: Progress | None,
+) -> TreeFacts:
+    assert project.repository
+    archive = open_archive(project, objects, tree, ProductCode(project.settings, tree, objects), progress)
+    [history] = archive.histories([head])
+    used, notices = describe(head, history.extent)
+    if not used.commits:
+        return TreeFacts(project, measured, used, notices)
+    committed = tree if isinstance(tree, CommitTree) else CommitTree(objects, head)
+    work, diff = pending.tree_change(objects, committed, tree, measured.blobs), Diff([], pack(Patch([], [])))
+    if work.sides[0]:
+        [diff] = pending.diffs_of(work, project.repository, objects.source_suffixes)
+    blobs = committed.blob_ids | {each.path: each.blob for each in diff.footprints}
+    versions = [(path, blobs.get(path, "")) for path in measured.paths]
+    history = history.with_pending(diff)
+    changes = history.changes()
+    people = number_people(objects.git, blobs.get(".mailmap"), (change.author for change in changes[1:]))
+    columns = history_columns(history, changes, people, versions)
+    return TreeFacts(project, measured, used, notices, history, columns, versions)
+
+
+def _unpack(packed: bytes) -> list[Events]:
+    tables = msgspec.msgpack.decode(packed, type=tuple[bytes, bytes])
+    return [Events(*np.frombuffer(table, np.int64).reshape(4, -1)) for table in tables]

@@ -10,13 +10,14 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def space_for(package: str, *inputs: str) -> str:
-    """A name for values computed by one of our packages from these further inputs."""
+    """A name for values computed by the package or module at this path, from these further inputs."""
     return _digest([_code_digest(package).encode(), *(text.encode() for text in inputs)])
 
 
 @cache
 def _code_digest(package: str) -> str:
-    sources = [*sorted((_PACKAGE / package).rglob("*.py")), _PACKAGE / "text.py"]
+    place = _PACKAGE / package
+    sources = [*([place] if place.suffix else sorted(place.rglob("*.py"))), _PACKAGE / "text.py"]
     return _digest([sys.version.encode(), *(source.read_bytes() for source in sources)])
 
 

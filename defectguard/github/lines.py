@@ -19,7 +19,7 @@ def with_lines_of(commit: str, result: CheckResult, repository: Repository) -> C
             )
         except GitError:
             return []  # the base branch renamed the file
-        return diff_contents(merged, shown)
+        return diff_contents(path, merged, shown)
 
     def moved(finding: Finding) -> Finding:
         changes = hunks(finding.path)

@@ -93,8 +93,17 @@ class DiskTree:
         raw_names = {path_text(name): name for name in names}
         return cls(root, store, paths=sorted(raw_names), _raw_names=raw_names)
 
+    @classmethod
+    def of_attributes(cls, repository: Repository) -> "DiskTree":
+        """Only the .gitattributes files, for those who have no time to list the rest."""
+        names = repository.git.run("ls-files", "-z", "--", "*.gitattributes").split(b"\0")[:-1]
+        tree = cls.of_names(repository.root, Store(None), {b".gitattributes", *names})
+        tree.git = repository.git
+        return tree
+
     def marks(self, paths: Sequence[str]) -> dict[str, dict[str, bool]]:
-        return linguist_marks(self.git, [self._raw_names[path] for path in paths]) if self.git else {}
+        names = [self._raw_names.get(path) or path.encode() for path in paths]
+        return linguist_marks(self.git, names) if self.git else {}
 
     def identify(self, paths: Sequence[str], max_bytes: int) -> dict[str, Blob | str]:
         space, key = space_for("repo", "stat", self.hash_name), path_text(os.fsencode(self.root))

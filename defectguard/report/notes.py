@@ -60,7 +60,7 @@ def notes_of(result: CheckResult | ScanResult) -> list[Note]:
             path=finding.path,
             line=finding.line,
             level="low" if finding.advice_only else finding.level,
-            risk=finding.risk,
+            risk=finding.edit_risk,
             message=printable(finding.message),
             fingerprint=prints[id(finding)],
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from defectguard.repo.history.events import Events, Flags, History, Integers
+from defectguard.risk.events import Events, Flags, HistoryColumns, Integers
 
 Array = NDArray[np.float64]
 
@@ -18,7 +18,7 @@ YEAR_DAYS = 365
 class Tally:
     """Every array has one entry for each of `size` subjects."""
 
-    history: History
+    history: HistoryColumns
     events: Events
     size: int
 
@@ -28,7 +28,9 @@ class Tally:
 
     @cached_property
     def is_fix(self) -> Flags:
-        return self.history.is_fix[self.events.commit]
+        """A fix that wrote a new file or function did not fix it."""
+        fixes: Flags = self.history.is_fix[self.events.commit] & (self.events.created < self.events.churn)
+        return fixes
 
     @cached_property
     def _focus(self) -> Array:

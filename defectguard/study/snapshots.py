@@ -4,17 +4,17 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from defectguard.api.history_used import fix_rule, iso_date
-from defectguard.api.progress import Progress, stage
+from defectguard.api.history_used import iso_date, open_archive
+from defectguard.api.product_code import ProductCode
+from defectguard.api.progress import Progress
 from defectguard.api.project import Project
 from defectguard.api.tree_facts import TreeFacts, gather_facts
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.languages import SUFFIXES
-from defectguard.repo.git.dates import DAY
 from defectguard.repo.git.repository import Repository
-from defectguard.repo.history.later_fixes import LaterFix, later_fixes
-
-YEAR = 365 * DAY
+from defectguard.repo.history.commits import YEAR, Graph
+from defectguard.repo.trees import CommitTree
+from defectguard.study.labels import Labels, LaterFix
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,8 @@ class Timeline:
         if head is None:
             raise DefectGuardError(f"{project.root} has no commits yet")
         with self._repository.objects(SUFFIXES) as objects:
-            self._mainline = objects.mainline(head)
+            graph = Graph(objects.git)
+            self._mainline = [(graph.time(each.id), each.id) for each in graph.listed("--first-parent", head)]
         self._now, self.head = self._mainline[0]
 
     def years_back(self, years: int) -> Period | None:
@@ -75,16 +76,17 @@ class Timeline:
 
     def snapshot(self, period: Period, progress: Progress | None) -> Snapshot:
         known = gather_facts(self._project, progress, period.start)
-        blobs = known.measured.blobs.items()
         lengths = {
-            version: len(known.measured.outline(file).line_tokens) for file, version in enumerate(blobs)
+            version: len(known.measured.outline(file).line_tokens)
+            for file, version in enumerate(known.measured.blobs.items())
         }
-        rule, advance = fix_rule(self._project), stage(progress, "Reading what followed")
         with self._repository.objects(SUFFIXES) as objects:
-            fixes = later_fixes(
-                objects, period.start, period.end, lengths, rule, self._project.store, advance
-            )
-        return Snapshot(period, known, fixes)
+            tree = CommitTree(objects, period.end)
+            product = ProductCode(self._project.settings, tree, objects)
+            [history] = open_archive(self._project, objects, tree, product, progress).histories([period.end])
+            later = set(objects.git.run("rev-list", period.end, f"^{period.start}").decode().split())
+        positions = [position for position, change in enumerate(history.changes()) if change.id in later]
+        return Snapshot(period, known, Labels(history, positions).later_fixes(lengths))
 
     def _last_commit_by(self, time: int) -> str | None:
         return next((commit for when, commit in self._mainline if when <= time), None)
@@ -104,7 +106,7 @@ class Timeline:
         with self._repository.objects(SUFFIXES) as objects:
             if objects.git.answer("merge-base", "--is-ancestor", commit, self.head) is None:
                 raise DefectGuardError(f"--at {revision} is not in the history of the current branch")
-            return self._period_from(objects.time_of(commit), commit)
+            return self._period_from(Graph(objects.git).time(commit), commit)
 
 
 def _midnight(date: str) -> int:

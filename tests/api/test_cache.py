@@ -6,7 +6,7 @@ import pytest
 from defectguard import Settings, review, scan
 from defectguard.api import measured_tree
 from defectguard.cache import versions
-from defectguard.repo.changes import committed as log
+from defectguard.repo.changes import committed
 
 SETTINGS = [
     {},
@@ -109,11 +109,13 @@ def test_only_what_changed_is_read_again(busy_repo, monkeypatch):
     scan(busy_repo.path)
     commit = busy_repo.edit("Fix crash", "pkg/mod03.py", "value > 1", "value > 2")
     read = []
-    measure_batch, read_batch = measured_tree._measure_batch, log._read_batch
+    measure_batch, read_batch = measured_tree._measure_batch, committed.make_diffs
     monkeypatch.setattr(
         measured_tree, "_measure_batch", lambda jobs: read.extend(j.path for j in jobs) or measure_batch(jobs)
     )
-    monkeypatch.setattr(log, "_read_batch", lambda objects, ids: read.extend(ids) or read_batch(objects, ids))
+    monkeypatch.setattr(
+        committed, "make_diffs", lambda objects, ids: read.extend(ids) or read_batch(objects, ids)
+    )
     scan(busy_repo.path)
     assert read == ["pkg/mod03.py", commit]
 

@@ -7,7 +7,7 @@ import pytest
 from defectguard.api.check import check
 from defectguard.api.commits import rank_commits
 from defectguard.api.settings import Settings
-from defectguard.repo.history import pages as past
+from defectguard.repo.history import archive, pages
 from defectguard.report.formats.json import render
 
 
@@ -15,8 +15,8 @@ from defectguard.report.formats.json import render
 def test_output_is_the_same_with_any_cache_as_history_is_rewritten(
     repo, function, monkeypatch, seed, most_commits
 ):
-    monkeypatch.setattr(past, "PAGE_COMMITS", 4)
-    monkeypatch.setattr(past, "MOST_COMMITS", most_commits)
+    monkeypatch.setattr(pages, "PAGE_COMMITS", 4)
+    monkeypatch.setattr(archive, "MOST_CHANGES", most_commits)
     chance = random.Random(seed)
     repo.commit("Start", {f"mod{index}.py": function(f"task{index}", 9) for index in range(2)})
     repo.git("branch", "other")
@@ -67,13 +67,13 @@ def test_output_is_the_same_with_any_cache_as_history_is_rewritten(
 
 
 def test_after_a_new_commit_only_the_nearest_history_is_read(busy_repo, function, monkeypatch):
-    monkeypatch.setattr(past, "PAGE_COMMITS", 4)
+    monkeypatch.setattr(pages, "PAGE_COMMITS", 4)
     busy_repo.write({"a.py": function("one")})
     check(busy_repo.path)
     busy_repo.commit("Add")
     busy_repo.write({"b.py": function("two")})
 
-    read, read_commits = [], past.read_commits
-    monkeypatch.setattr(past, "read_commits", lambda *given: read.extend(given[1]) or read_commits(*given))
+    read, landings_of = [], archive.landings_of
+    monkeypatch.setattr(archive, "landings_of", lambda *given: read.extend(given[1]) or landings_of(*given))
     assert check(busy_repo.path).history.commits == 181
     assert 1 <= len(read) < 20

@@ -6,13 +6,11 @@ import random
 import pytest
 
 from defectguard.cache.store import Store
-from defectguard.repo.changes import committed as log
-from defectguard.repo.changes import pending
-from defectguard.repo.changes.drafts import draft_commits
-from defectguard.repo.changes.hunks import text_lines
+from defectguard.repo.changes import committed, diff_tree, pending
 from defectguard.repo.git.command import path_text
 from defectguard.repo.git.repository import blob_id, find_repository
 from defectguard.repo.trees import CommitTree, DiskTree
+from defectguard.text import decode
 
 SEEDS = range(int(os.environ.get("FUZZ_SEEDS", "4")))
 FILE, PROGRAM, LINK = b"100644", b"100755", b"120000"
@@ -110,6 +108,10 @@ def bare_lines(content):
     return [line.translate(None, b" \t\r\f") for line in lines]
 
 
+def text_lines(content):
+    return [line.translate(None, b" \t\r\f") for line in decode(content).encode().splitlines()]
+
+
 def leads_from_old_to_new(hunks, old, new):
     for hunk in reversed(hunks):
         place = slice(hunk.old_start, hunk.old_start + len(hunk.removed))
@@ -120,17 +122,21 @@ def leads_from_old_to_new(hunks, old, new):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_commits_read_back_as_they_were_written(repo, seed):
+def test_commits_read_back_as_they_were_written(repo, seed, monkeypatch):
+    monkeypatch.setattr("defectguard.repo.changes.hunks.without_comments", lambda path, text: text)
     history = Fuzzer(repo, seed).history(60)
     contents = {"": b""} | {
         blob_id(text, "sha1"): text for _, tree, _ in history for _, text in tree.values()
     }
     with find_repository(repo.path).objects([".py"]) as objects:
-        records = {record.id: record for record in log._with_patches(objects, [each[0] for each in history])}
+        records = {
+            record.comparison: record
+            for record in diff_tree.with_patches(objects, [each[0] for each in history])
+        }
         for name, tree, olds in history:
             record = records[name]
-            diffs = log._diffs(objects, record, [e for e in record.entries if objects.is_source(e.path)])
-            assert max(record.parents, 1) == len(olds)
+            diffs = committed.file_hunks(objects, record)
+            assert max(len(record.parents), 1) == len(olds)
             for diff in diffs:
                 assert contents[diff.blob] == regular(tree).get(diff.path, b"")
                 if len(olds) == 1 or (diff.blob and diff.old_blob):
@@ -154,8 +160,8 @@ def test_trees_and_pending_changes_read_back_as_they_were_written(repo, seed):
     fuzzer.put_on_disk(old, new)
     repository, expected = find_repository(repo.path), differences(old, new)
     with repository.objects([".py"]) as objects:
-        committed, disk = CommitTree(objects, head), DiskTree.of_repository(repository, Store(None))
-        assert dict(zip(committed.paths, committed.read(committed.paths), strict=True)) == regular(old)
+        tree, disk = CommitTree(objects, head), DiskTree.of_repository(repository, Store(None))
+        assert dict(zip(tree.paths, tree.read(tree.paths), strict=True)) == regular(old)
         on_disk = zip(disk.paths, disk.read(disk.paths), strict=True)
         assert {path: content for path, content in on_disk if content is not None} == regular(new)
         assert pending.committed_change(objects, [base], head).sides == [differences(base_tree, old)]
@@ -171,7 +177,7 @@ def test_trees_and_pending_changes_read_back_as_they_were_written(repo, seed):
         repo.git("add", "-A")
         assert pending.staged_change(repository, objects, [head]).sides == [expected]
 
-    [draft] = draft_commits(repository, [".py"], [expected])
+    [draft] = pending.diffs_of(pending.Pending([expected], {}, False), repository, [".py"])
     assert {path for edit in draft.patch().edits for path in (edit.old_path, edit.path)} == expected.keys()
 
 
@@ -194,7 +200,9 @@ def test_oversized_records_are_dropped_wherever_blocks_end(seed):
     records = [b"a" * generator.randrange(1, 60) for _ in range(12)]
     stream, size = b"".join(b"MARKER" + record for record in records), 1 + seed
     blocks = (stream[at : at + size] for at in range(0, len(stream), size))
-    assert list(log._split_stream(blocks, b"MARKER", 20)) == [r if len(r) <= 20 else None for r in records]
+    assert list(diff_tree._split_stream(blocks, b"MARKER", 20)) == [
+        r if len(r) <= 20 else None for r in records
+    ]
 
 
 def test_a_merges_edit_one_line_after_a_deletion_is_placed_exactly(repo):
@@ -203,5 +211,5 @@ def test_a_merges_edit_one_line_after_a_deletion_is_placed_exactly(repo):
     repo.commit("Edit", {"a.py": "kept\nnew\nlast\n"})
     merge = repo.git("commit-tree", "-p", side, "-p", base, "-m", "Merge", "HEAD^{tree}")
     with find_repository(repo.path).objects([".py"]) as objects:
-        [commit] = log.read_commits(objects, [merge], Store(None), lambda *_: None)
+        commit = committed.make_diffs(objects, [merge])[merge]
     assert [hunk.new_start for hunk in commit.patch().edits[0].hunks if hunk.new_count] == [1]

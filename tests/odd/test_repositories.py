@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from defectguard.cli.output import BACKTEST_FORMATS, CHECK_FORMATS, FORMATS, SCAN_FORMATS
-from defectguard.repo.changes import committed as log
+from defectguard.repo.changes import diff_tree
 from defectguard.repo.git.command import Git
 from defectguard.repo.git.repository import find_repository
 
@@ -107,15 +107,15 @@ def test_a_wide_commit_takes_no_more_git_processes_than_a_narrow_one(project, re
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_diff_past_the_limit_counts_by_name(project, report, function, monkeypatch, encoding):
-    monkeypatch.setattr(log, "LARGEST_PATCH_BYTES", 5000)
+    monkeypatch.setattr(diff_tree, "LARGEST_PATCH_BYTES", 5000)
     project.write({"src/m1.py": function("wide", 200).encode(encoding)})
     found = report("check")
     assert (found["findings"], found["files"]) == ([], 0)
     assert skipped(found)["src/m1.py"].startswith("past the limit")
-    project.commit("Fix everything")
+    fix = project.commit("Fix everything")
     found = report("scan")
     assert (found["history"]["state"], found["history"]["commits"]) == ("complete", 13)
-    assert next(file for file in found["files"] if file["path"] == "src/m1.py")["history"]["fixes"] == 4
+    assert next(file for file in found["files"] if file["path"] == "src/m1.py")["history"]["last_fix"] == fix
 
 
 def test_names_and_subjects_stay_text_in_every_format(project, run, function):

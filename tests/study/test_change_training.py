@@ -23,9 +23,10 @@ def test_labels_name_what_a_fix_changed_within_a_year(repo, function):
     end = repo.edit("Fix at last", "core.py", "late_step_1 + 1", "late_step_1 + 2", days=365)
 
     with open_checker(repo.path) as checker:
-        replay = Replay(checker, commits["late"], end, 4)
-        assert [name for name, commit in commits.items() if replay.needed_a_fix(commit)] == ["buggy"]
-        outcomes = [each for some in replay.edited_functions(list(commits.values())) for each in some]
+        replay = Replay(checker, checker.scorer.archive.graph.time(commits["late"]), end, 4)
+        names = dict(zip(replay.positions, reversed(commits), strict=True))
+        assert [name for position, name in names.items() if replay.needed_a_fix(position)] == ["buggy"]
+        outcomes = [each for some in replay.edited_functions(replay.positions) for each in some]
     fixed = {each.judged.edit.new.metrics.name: each.fixed_later for each in outcomes}
     assert fixed == {"buggy": True, "near": True, "sound": False, "late": False}
 
@@ -39,7 +40,7 @@ def test_a_fitted_model_learns_where_fixes_recur_and_can_be_used(busy_repo, tmp_
     write_part(tmp_path / "changes.json", model)
     busy_repo.write({"pkg/mod08.py": busy_repo.read("pkg/mod08.py").replace("> 0", ">= 0", 1)})
     result = check(busy_repo.path, settings=Settings(model=str(tmp_path)))
-    assert result.risk > 0.5 and result.findings[0].risk > 0.5
+    assert result.risk > 0.5 and result.findings[0].edit_risk > 0.5
 
 
 def test_a_young_repository_is_refused(repo):

@@ -1,290 +1,205 @@
-"""Reading commits: each is parsed once from git's stream, then comes from the cache."""
+"""The diffs of commits: each is made once, then comes from the cache.
 
-import os
+A comparison is a commit's id or, to compare it with something other than its parents, two ids.
+"""
+
 import re
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
 from defectguard.cache.store import Store
 from defectguard.cache.versions import space_for
 from defectguard.parallel import map_batches, most_workers
-from defectguard.repo.changes.hunks import (
-    FileDiff,
-    diff_contents,
-    parse_combined_hunks,
-    parse_hunks,
-    summarise,
-)
-from defectguard.repo.changes.patches import Change, Commit, Patch, pack
-from defectguard.repo.conventions import left_out_as
-from defectguard.repo.git.command import GitError, lines_of, path_text
-from defectguard.repo.git.dates import LAST_DAY
-from defectguard.repo.git.repository import LARGEST_DIFFED_BYTES, Objects
-from defectguard.repo.history import messages
+from defectguard.repo.changes import diff_tree
+from defectguard.repo.changes.diff_tree import Entry, RawDiff
+from defectguard.repo.changes.hunks import FileHunks, diff_contents, parse_combined_hunks, parse_hunks
+from defectguard.repo.changes.patches import Diff, Footprint, Patch, pack
+from defectguard.repo.changes.substance import summarise
+from defectguard.repo.git.command import GitError
+from defectguard.repo.git.repository import LARGEST_DIFFED_BYTES, Objects, Repository
+from defectguard.repo.trees import CommitTree
 
-LARGEST_PATCH_BYTES = 32 * 2**20
-_LONGEST_MESSAGE_BYTES = 2**20
 _SMALLEST_BATCH, _LARGEST_BATCH = 150, 4000  # commits
-_NAMES = ("-r", "-z", "--raw", "--no-abbrev", "--always", "--root", "-c", "--combined-all-paths")
-# The default algorithm pairs stray braces across a long deletion, which hands history to the wrong function.
-_PATCHES = ("-p", "-U0", "--histogram", "--full-index", "-M", "-l1000")
-_EXACT_RENAMES = ("-M100%",)  # unlike -M, this needs no file contents
+_TYPICAL_EDIT = 3  # lines added, and as many deleted
 _INDEX_LINE = re.compile(rb"\nindex ([0-9a-f,]+\.\.[0-9a-f]+)")
-_DECODER = msgspec.msgpack.Decoder(Commit)
+_CR_LINE_ENDS = rb"\n[+-][^\r\n]*+\r[^\n]++\n\\ No newline"  # git sees one long line
+_DECODER = msgspec.msgpack.Decoder(Diff)
 
 
-class _Entry(NamedTuple):
-    """One line of git's raw listing, with an old version per parent."""
+class Diffs:
+    """It outlives `objects`, and opens the repository again for what the cache lacks."""
 
-    old_paths: list[str]
-    old_blobs: list[str]
-    path: str
-    blob: str
-    patch_key: bytes
+    def __init__(
+        self, repository: Repository, objects: Objects, store: Store, advance: Callable[[int, int], None]
+    ) -> None:
+        self._open = partial(repository.objects, objects.source_suffixes)
+        self._store, self._advance = store, advance
+        self._space = space_for("repo/changes", *objects.edition)
+        self._known: dict[str, Diff] = {}
 
+    def of(self, comparisons: Sequence[str]) -> list[Diff]:
+        if wanted := [each for each in dict.fromkeys(comparisons) if each not in self._known]:
+            stored = self._store.load(self._space, wanted, _DECODER.decode)
+            arrived = self.arrived([diff.missing for diff in stored.values() if diff.missing])
+            self._known |= {key: diff for key, diff in stored.items() if diff.missing not in arrived}
+            if unread := [each for each in wanted if each not in self._known]:
+                self._read(unread)
+        return [self._known[each] for each in comparisons]
 
-class _Record(NamedTuple):
-    id: str
-    parents: int
-    time: int
-    author: str
-    message: str
-    entries: list[_Entry]
-    patch: bytes | None  # None where only names were read
+    def arrived(self, missing: Sequence[str]) -> set[str]:
+        """Those of these blobs that the clone has by now."""
+        if not missing:
+            return set()
+        with self._open() as objects:
+            return {
+                blob for blob, size in zip(missing, objects.sizes(missing), strict=True) if size is not None
+            }
 
-
-def read_commits(
-    objects: Objects, ids: Sequence[str], store: Store, advance: Callable[[int, int], None]
-) -> list[Commit]:
-    space = space_for("repo", *objects.edition)
-    commits = store.load(space, ids, _DECODER.decode)
-    unread = [name for name in ids if name not in commits]
-    batches = list(_batches(unread))
-    for batch in map_batches(partial(_read_batch, objects), batches, len(batches)):
-        fresh = [(_DECODER.decode(packed), packed) for packed in batch]
-        # What a clone lacks today it may have tomorrow.
-        store.put(space, {commit.id: packed for commit, packed in fresh if commit.complete})
-        commits |= {commit.id: commit for commit, _ in fresh}
-        advance(len(commits) - len(ids) + len(unread), len(unread))
-    return [_dated(objects, commits[name]) for name in ids]
-
-
-def _batches(ids: list[str]) -> Iterator[list[str]]:
-    """Long ones first, as each git process unpacks the files anew; short ones last, so cores end together."""
-    while ids:
-        size = min(max(len(ids) // (most_workers() + 1), _SMALLEST_BATCH), _LARGEST_BATCH)
-        yield ids[:size]
-        ids = ids[size:]
+    def _read(self, comparisons: list[str]) -> None:
+        batches, done = list(_batches(comparisons)), 0
+        with self._open() as objects:
+            for packed in map_batches(partial(_packed_diffs, objects), batches, len(batches)):
+                self._store.put(self._space, packed)
+                self._known |= {key: _DECODER.decode(diff) for key, diff in packed.items()}
+                done += len(packed)
+                self._advance(done, len(comparisons))
 
 
-def _dated(objects: Objects, commit: Commit) -> Commit:
-    time = objects.dates.of(commit.id, commit.time)
-    return commit if time == commit.time else replace(commit, time=time)
-
-
-def _read_batch(objects: Objects, ids: list[str]) -> list[bytes]:
+def make_diffs(objects: Objects, comparisons: Sequence[str]) -> dict[str, Diff]:
     try:
-        return [_pack(objects, record, complete=True) for record in _with_patches(objects, ids)]
+        return {raw.comparison: _diff(objects, raw) for raw in diff_tree.with_patches(objects, comparisons)}
     except GitError:
-        return list(_read_despite_missing_contents(objects, ids))
+        return _despite_missing_contents(objects, comparisons)
 
 
-def _read_despite_missing_contents(objects: Objects, ids: list[str]) -> Iterator[bytes]:
-    records = list(_records(objects, ids, _EXACT_RENAMES))
+def _packed_diffs(objects: Objects, comparisons: Sequence[str]) -> dict[str, bytes]:
+    return {key: msgspec.msgpack.encode(diff) for key, diff in make_diffs(objects, comparisons).items()}
+
+
+def _batches(comparisons: list[str]) -> Iterator[list[str]]:
+    """Long ones first, as each git process unpacks the files anew; short ones last, so cores end together."""
+    while comparisons:
+        size = min(max(len(comparisons) // (most_workers() + 1), _SMALLEST_BATCH), _LARGEST_BATCH)
+        yield comparisons[:size]
+        comparisons = comparisons[size:]
+
+
+def _despite_missing_contents(objects: Objects, comparisons: Sequence[str]) -> dict[str, Diff]:
+    listed = {raw.comparison: _sources(objects, raw) for raw in diff_tree.names_only(objects, comparisons)}
     needed = {
-        record.id: {blob for entry in record.entries for blob in (*entry.old_blobs, entry.blob) if blob}
-        for record in records
+        key: [blob for entry in entries for blob in (*entry.old_blobs, entry.blob) if blob]
+        for key, entries in listed.items()
     }
     blobs = sorted(set().union(*needed.values()))
     missing = {blob for blob, size in zip(blobs, objects.sizes(blobs), strict=True) if size is None}
-    for record in records:
-        try:
-            # A missing picture or lock file often leaves the source files' diff readable.
-            absent = needed[record.id] & missing
-            sources = (entry for entry in record.entries if objects.is_source(entry.path))
-            if not any(absent.intersection((*entry.old_blobs, entry.blob)) for entry in sources):
-                [whole] = _with_patches(objects, [record.id])
-                yield _pack(objects, whole, complete=True)
-                continue
-        except GitError:
-            pass
-        yield _pack(objects, record, complete=False)
+    diffs = {
+        key: _by_name(listed[key], min(absent))
+        for key in listed
+        if (absent := missing.intersection(needed[key]))
+    }
+    # A missing picture or lock file is no obstacle once git looks at source files alone.
+    sources = [f":(icase)*{suffix}" for suffix in objects.source_suffixes]
+    readable = [key for key in listed if key not in diffs]
+    return diffs | {
+        raw.comparison: _diff(objects, raw)
+        for raw in diff_tree.with_patches(objects, readable, "--", *sources)
+    }
 
 
-def _with_patches(objects: Objects, ids: Sequence[str]) -> Iterator[_Record]:
-    """Merges come last, read again with context: without it, git hides the line after a deletion."""
-    merges = []
-    for record in _records(objects, ids, _PATCHES):
-        if record.parents > 1 and record.patch and b"\n@@@" in record.patch:
-            merges.append(record.id)
-        else:
-            yield record
-    if merges:
-        yield from _records(objects, merges, (*_PATCHES, "-U1"))
+def _sources(objects: Objects, raw: RawDiff) -> list[Entry]:
+    return [entry for entry in raw.entries if objects.is_source(entry.path)]
 
 
-def _records(objects: Objects, ids: Sequence[str], options: Sequence[str]) -> Iterator[_Record]:
-    marker = os.urandom(16).hex()  # no message or file can hold it
-    layout = f"--format={marker}%H%x00%P%x00%ct%x00%an <%ae>%x00%B%x00"
-    stream = objects.git.stream("diff-tree", "--stdin", *_NAMES, *options, layout, stdin=lines_of(ids))
-    count = 0
-    most = LARGEST_PATCH_BYTES if "-p" in options else sys.maxsize
-    for count, text in enumerate(_split_stream(stream, marker.encode(), most), 1):
-        if text is None:
-            yield from _records(objects, [ids[count - 1]], _EXACT_RENAMES)
-            continue
-        name, parents, time, author, message, rest = text.split(b"\0", 5)
-        entries, patch = _parse_entries(rest.lstrip(b"\0\n"))
-        texts = (author.decode(errors="replace"), message[:_LONGEST_MESSAGE_BYTES].decode(errors="replace"))
-        claimed = int(time) if time.isdigit() and float(time) <= LAST_DAY else 0
-        yield _Record(
-            name.decode(),
-            len(parents.split()),
-            claimed,
-            *texts,
-            entries,
-            patch if "-p" in options else None,
-        )
-    if count != len(ids):
-        raise GitError("git failed: a commit is missing from this clone")
+def _diff(objects: Objects, raw: RawDiff) -> Diff:
+    files = file_hunks(objects, raw)
+    if files is None:
+        return _by_name(_sources(objects, raw))
+    return summarise(files, is_merge=len(raw.parents) > 1)
 
 
-def _split_stream(blocks: Iterable[bytes], marker: bytes, most: int = sys.maxsize) -> Iterator[bytes | None]:
-    """What follows each marker, or None where that is over `most` bytes, which are then never held."""
-
-    def parts(text: bytearray) -> Iterator[bytes | None]:
-        return (part if len(part) <= most else None for part in bytes(text).split(marker)[1:])
-
-    held = bytearray()
-    for block in blocks:
-        searched = max(len(held) - len(marker), 1)
-        held += block
-        if (last := held.rfind(marker, searched)) > 0:
-            yield from parts(held[:last])
-            del held[:last]
-        if len(held) > most + 3 * len(marker):
-            del held[most + 2 * len(marker) : -len(marker)]  # the end may be the start of the next marker
-    yield from parts(held)
-
-
-def _parse_entries(text: bytes) -> tuple[list[_Entry], bytes]:
-    entries, position = [], 0
-
-    def field() -> bytes:
-        nonlocal position
-        start, position = position, text.index(b"\0", position) + 1
-        return text[start : position - 1]
-
-    while text.startswith(b":", position):
-        about = field().decode()
-        parents = about.count(":")
-        *words, status = about.lstrip(":").split()
-        modes, names = words[: parents + 1], words[parents + 1 :]
-        paths = [path_text(field()) for _ in range(parents + 1 if parents > 1 or status[0] == "R" else 1)]
-        # Symlinks and submodules have no lines.
-        blobs = [name if mode.startswith("100") else "" for mode, name in zip(modes, names, strict=True)]
-        key = f"{','.join(names[:-1])}..{names[-1]}".encode()
-        if any(blobs):
-            entries.append(_Entry(paths[:-1] or paths, blobs[:-1], paths[-1], blobs[-1], key))
-    return entries, b"\n" + text[position:].lstrip(b"\0")
-
-
-def _pack(objects: Objects, record: _Record, *, complete: bool) -> bytes:
-    subject, _, body = record.message.strip().partition("\n")
-    is_merge = record.parents > 1
-    evidence = None if is_merge else messages.fix_evidence(messages.Message(subject, body))
-    entries = [entry for entry in record.entries if objects.is_source(entry.path)]
-    diffs = _diffs(objects, record, entries)
-    changes, patch = _names(entries) if diffs is None else _changes(diffs, is_merge, evidence is not None)
-    kinds = [left_out_as(change.path) for change in changes if change.added or change.deleted]
-    commit = Commit(
-        id=record.id,
-        time=record.time,
-        author=record.author,
-        subject=subject.strip()[:300],
-        trailers=messages.trailers(body),
-        is_merge=is_merge,
-        complete=complete,
-        fix_evidence=evidence,
-        housekeeping="bot" if messages.is_bot(record.author) else None,
-        tests_changed="test" in kinds,
-        product_files=kinds.count(None),
-        changes=changes,
-        packed_patch=pack(patch),
-    )
-    return msgspec.msgpack.encode(commit)
-
-
-def _diffs(objects: Objects, record: _Record, entries: list[_Entry]) -> list[FileDiff] | None:
-    """None where the contents are missing or past the limit."""
-    if record.patch is None:
+def file_hunks(objects: Objects, raw: RawDiff) -> list[FileHunks] | None:
+    """None past the limit."""
+    if raw.patch is None:
         return None
     # Blob names, unlike the quoted paths of a patch header, pair patches with entries without doubt.
     patches = {
         found[1]: part
-        for part in record.patch.split(b"\ndiff --")
+        for part in raw.patch.split(b"\ndiff --")
         if (found := _INDEX_LINE.search(part)) and (b"\n@@" in part)
     }
-    diffs, undiffed = [], []
-    for entry in entries:
+    files, undiffed, is_merge = [], [], len(raw.parents) > 1
+    strangers: dict[str, list[FileHunks]] = {}  # by the merged parent that lacks them
+    for entry in _sources(objects, raw):
         patch = patches.get(entry.patch_key)
         for parent, (old_path, old_blob) in enumerate(zip(entry.old_paths, entry.old_blobs, strict=True)):
-            diff = FileDiff(old_path, old_blob, entry.path, entry.blob, [])
-            diffs.append(diff)
-            if old_blob == entry.blob or (record.parents > 1 and not (old_blob and entry.blob)):
+            file = FileHunks(old_path, old_blob, entry.path, entry.blob, [])
+            files.append(file)
+            if parent and entry.blob and not old_blob:
+                strangers.setdefault(raw.parents[parent], []).append(file)
+            if old_blob == entry.blob or (is_merge and not (old_blob and entry.blob)):
                 continue
-            if patch is None:
-                undiffed.append(diff)
-            elif record.parents > 1:
-                diff.hunks = parse_combined_hunks(patch, parent, record.parents)
+            if patch is None or (b"\n\\ No" in patch and re.search(_CR_LINE_ENDS, patch)):
+                undiffed.append(file)
+            elif is_merge:
+                file.hunks = parse_combined_hunks(patch, parent, len(raw.parents))
             else:
-                diff.hunks = parse_hunks(patch)
-    return diffs if not undiffed or _fill_from_contents(objects, undiffed) else None
+                file.hunks = parse_hunks(entry.path, patch)
+    for commit, some in strangers.items():
+        undiffed += [file for file in _from_subtree(objects, commit, some) if file.old_blob != file.blob]
+    return files if not undiffed or _fill_from_contents(objects, undiffed) else None
 
 
-def _changes(diffs: list[FileDiff], is_merge: bool, is_fix: bool) -> tuple[list[Change], Patch]:
-    if is_merge:
-        changes, summary = summarise(diffs, literal=True)
-        return [change for change in changes if change.renamed_from], summary
-    changes, summary = summarise(diffs)
-    if is_fix and not any(change.added or change.deleted for change in changes):
-        return summarise(diffs, literal=True)  # the indentation or order was the bug
-    return changes, summary
+def _from_subtree(objects: Objects, parent: str, files: list[FileHunks]) -> Iterator[FileHunks]:
+    """Gives them their old versions. git sees no rename where the host has a file at the old path."""
+    blobs = CommitTree(objects, parent).blob_ids
+    folders = Counter(
+        file.path[: slash.end()]
+        for file in files
+        for slash in re.finditer("/", file.path)
+        if blobs.get(file.path[slash.end() :]) == file.blob
+    )
+    for folder, _ in folders.most_common(1):
+        for file in files:
+            if file.path.startswith(folder) and (old_path := file.path.removeprefix(folder)) in blobs:
+                file.old_path, file.old_blob = old_path, blobs[old_path]
+                yield file
 
 
-def _fill_from_contents(objects: Objects, diffs: list[FileDiff]) -> bool:
+def _fill_from_contents(objects: Objects, files: list[FileHunks]) -> bool:
     """Gives hunks to the files that git did not diff, unless together they are past the limit."""
-    blobs = _blobs_of(diffs)
+    blobs = _blobs_of(files)
     sizes = {blob: size for blob, size in zip(blobs, objects.sizes(blobs), strict=True) if size is not None}
     if len(sizes) < len(blobs):
         raise GitError("git failed: a file is missing from this clone")
-    lengths = [(sizes.get(diff.old_blob, 0), sizes.get(diff.blob, 0)) for diff in diffs]
-    if sum(sum(pair) for pair in lengths if max(pair) <= LARGEST_DIFFED_BYTES) > LARGEST_PATCH_BYTES:
+    lengths = [(sizes.get(file.old_blob, 0), sizes.get(file.blob, 0)) for file in files]
+    if (
+        sum(sum(pair) for pair in lengths if max(pair) <= LARGEST_DIFFED_BYTES)
+        > diff_tree.LARGEST_PATCH_BYTES
+    ):
         return False
-    small = [diff for diff, pair in zip(diffs, lengths, strict=True) if max(pair) <= LARGEST_DIFFED_BYTES]
+    small = [file for file, pair in zip(files, lengths, strict=True) if max(pair) <= LARGEST_DIFFED_BYTES]
     blobs = _blobs_of(small)
     contents = dict(zip(blobs, objects.contents(blobs), strict=True))
-    for diff in small:
-        diff.hunks = diff_contents(contents.get(diff.old_blob) or b"", contents.get(diff.blob) or b"")
+    for file in small:
+        file.hunks = diff_contents(
+            file.path, contents.get(file.old_blob) or b"", contents.get(file.blob) or b""
+        )
     return True
 
 
-def _blobs_of(diffs: list[FileDiff]) -> list[str]:
-    return sorted({blob for diff in diffs for blob in (diff.old_blob, diff.blob) if blob})
+def _blobs_of(files: list[FileHunks]) -> list[str]:
+    return sorted({blob for file in files for blob in (file.old_blob, file.blob) if blob})
 
 
-def _names(entries: list[_Entry]) -> tuple[list[Change], Patch]:
+def _by_name(entries: list[Entry], missing: str = "") -> Diff:
     """With contents unread, every changed file is taken to have a typical small edit."""
-    changes = []
+    footprints = []
     for entry in entries:
         for old_path, old_blob in zip(entry.old_paths, entry.old_blobs, strict=True):
-            size = 0 if old_blob == entry.blob else 3
-            changes.append(
-                Change(entry.path, old_path if old_path != entry.path else None, not old_blob, size, size)
-            )
-    return changes, Patch([], [])
+            size = 0 if old_blob == entry.blob else _TYPICAL_EDIT
+            footprints.append(Footprint(old_path, old_blob, entry.path, entry.blob, size, size))
+    is_merge = any(len(entry.old_paths) > 1 for entry in entries)
+    return Diff(footprints, pack(Patch([], [])), is_merge=is_merge, missing=missing)

@@ -1,4 +1,4 @@
-"""Which source files a change touches, and what they hold before and after it."""
+"""A change that has not landed: which source files it touches, what they hold, and its diff."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,14 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from defectguard.cache.store import Store
+from defectguard.repo.changes.committed import make_diffs
+from defectguard.repo.changes.patches import Diff
 from defectguard.repo.conventions import left_out_as
 from defectguard.repo.git.command import Git, path_text
 from defectguard.repo.git.repository import LARGEST_DIFFED_BYTES, Objects, Repository
-from defectguard.repo.trees import CONTENT_MISSING, DiskTree, too_large
+from defectguard.repo.trees import CONTENT_MISSING, CommitTree, DiskTree, Tree, too_large
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=all")
 _ON_DISK, _UNMERGED = "on disk", "unmerged"
 _EMPTY_VARIABLE = "DEFECTGUARD_EMPTY"
+_QUICK = ("-c", "core.compression=0", "-c", "fastimport.unpackLimit=0", "-c", "core.fsync=none")
+_ANY_NAME = ("-c", "core.protectNTFS=false", "-c", "core.protectHFS=false")
 
 
 class Versions(NamedTuple):
@@ -78,6 +82,24 @@ def unsaved_change(objects: Objects, parents: Sequence[str], path: str, content:
         listings.append({name: (about.split()[2].decode() if about.startswith(b"100") else "", _ON_DISK)})
     found = too_large(len(content), LARGEST_DIFFED_BYTES) or content
     return _read(objects, listings or [{name: ("", _ON_DISK)}], {path_text(name): found})
+
+
+def tree_change(objects: Objects, head: CommitTree, tree: Tree, blobs: Mapping[str, str]) -> Pending:
+    """Of the files that `blobs` names by content, and of the deleted ones that they may have come from."""
+    changed = [path for path, blob in blobs.items() if head.blob_ids.get(path) != blob]
+    sources = filter(objects.is_source, head.paths if changed else ())
+    gone = [path for path in sources if path not in blobs and not tree.holds(path)]
+    listing = {path.encode(): (head.blob_ids.get(path, ""), _ON_DISK) for path in (*changed, *gone)}
+    return _read(objects, [listing], dict(zip(changed, tree.read(changed), strict=True)))
+
+
+def diffs_of(change: Pending, repository: Repository, suffixes: Sequence[str]) -> list[Diff]:
+    """One for each side. They are committed to a scratch repository, so as to be diffed as history is."""
+    stream = b"".join(part for mark, side in enumerate(change.sides, 1) for part in _two_commits(mark, side))
+    with repository.objects(suffixes, borrowed=False) as scratch:
+        ids = scratch.git.run(*_QUICK, *_ANY_NAME, "fast-import", "--quiet", stdin=stream).decode().split()
+        diffs = make_diffs(scratch, ids)
+    return [diffs[name] for name in ids]
 
 
 def next_parents(repository: Repository) -> list[str]:
@@ -164,3 +186,14 @@ def _blobs(objects: Objects, blobs: Iterable[str]) -> dict[str, Content]:
             found[name] = refusal
     readable = [name for name in names if name not in found]
     return found | dict(zip(readable, objects.contents(readable), strict=True))
+
+
+def _two_commits(mark: int, side: Mapping[str, Versions]) -> Iterator[bytes]:
+    header = f"commit refs/heads/side{mark}\nmark :{mark}\ncommitter <> {mark} +0000\ndata 0\ndeleteall\n"
+    for age in range(2):
+        yield header.encode()
+        for path, versions in side.items():
+            if (content := versions[age]) is not None:
+                quoted = path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").encode()
+                yield from (b'M 100644 inline "%s"\ndata %d\n' % (quoted, len(content)), content, b"\n")
+    yield b"\nget-mark :%d\n" % mark

@@ -12,7 +12,6 @@ from typing import IO
 
 from defectguard.errors import DefectGuardError
 from defectguard.repo.git.command import Git, lines_of
-from defectguard.repo.git.dates import Dates
 from defectguard.repo.git.scratch import scratch_parent
 
 LARGEST_DIFFED_BYTES = 4 * 2**20
@@ -41,8 +40,8 @@ class Repository:
         return path != self.root and self.git.answer("check-ignore", "-q", "--", str(path)) is not None
 
     def fetched_packs(self) -> list[str]:
-        """In a partial clone, names that change whenever missing contents arrive."""
-        return sorted(pack.name for pack in self.object_folder.glob("pack/*.promisor"))
+        """Names that change whenever a partial clone gets contents that it lacked."""
+        return sorted(pack.name for pack in self.object_folder.glob("pack/*.pack"))
 
     @contextmanager
     def objects(self, source_suffixes: Iterable[str], *, borrowed: bool = True) -> Iterator["Objects"]:
@@ -84,10 +83,6 @@ class Objects:
         """What a commit's reading depends on, besides the commit and our code."""
         return (self.git.run("version").decode(), *self.source_suffixes)
 
-    @cached_property
-    def dates(self) -> Dates:
-        return Dates(self.git)
-
     def is_source(self, path: str) -> bool:
         return path.lower().endswith(self.source_suffixes)
 
@@ -107,13 +102,6 @@ class Objects:
                 size = process.stdout.readline().strip()
                 found.append(_next_content(process.stdout, int(size)) if size.isdigit() else None)
         return found
-
-    def time_of(self, commit: str) -> int:
-        return self.dates.listed("--max-count=1", commit)[0][0]
-
-    def mainline(self, commit: str) -> list[tuple[int, str]]:
-        """Times and ids along first parents, newest first."""
-        return self.dates.listed("--first-parent", commit)
 
 
 def find_repository(folder: Path) -> Repository | None:

@@ -1,19 +1,18 @@
-"""Following lines through a series of patches, by way of renames, merges and moves.
+"""Following one file's lines through a series of patches, by way of renames, merges and moves.
 
-The followed lines are numbered across all files. Each version of a file, named by its path and
-blob, has an array that says which followed line each of its own lines stands for. Since versions
-rather than commits carry the arrays, both sides of a merge are followed.
+Each version of a file has an array that says which followed line each of its own lines stands for.
+Since versions rather than commits carry the arrays, both sides of a merge are followed, and a file
+that only reuses a path inherits nothing. No file's result depends on which others are followed.
 """
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 from typing import NamedTuple
 
-from defectguard.repo.changes.patches import Edit, Hunk, Move, Patch
+from defectguard.repo.changes.patches import Edit, Hunk, Move, Patch, Version
 
-Version = tuple[str, str]
 UNFOLLOWED = -1
 _MOST_INHERITED_LINES = 100  # a longer deletion is code that is gone, and its history goes with it
 
@@ -21,54 +20,76 @@ _MOST_INHERITED_LINES = 100  # a longer deletion is code that is gone, and its h
 class Touch(NamedTuple):
     """A substantive hunk and the followed lines that it changed. `lines` may hold UNFOLLOWED."""
 
-    patch: int
+    position: int
     edit: Edit
+    hunk: Hunk
     lines: "array[int]"
 
 
-def number_lines(lengths: Mapping[Version, int]) -> dict[Version, range]:
-    ends = accumulate(lengths.values())
-    return {
-        version: range(end - length, end)
-        for (version, length), end in zip(lengths.items(), ends, strict=True)
-    }
+class IndexedPatch:
+    def __init__(self, patch: Patch) -> None:
+        self.edits = patch.edits
+        self.at: dict[str, list[int]] = {}  # by new path
+        self.moves: dict[int, list[Move]] = {}  # by either of their edits
+        for index, edit in enumerate(patch.edits):
+            self.at.setdefault(edit.path, []).append(index)
+        for move in patch.moves:
+            for index in {move.old_edit, move.new_edit}:
+                self.moves.setdefault(index, []).append(move)
+
+
+# From a path and a position to the patches further on that edit the path, with their positions.
+PatchesAfter = Callable[[str, int], Iterable[tuple[int, IndexedPatch]]]
 
 
 def follow(
-    patches: Sequence[Patch], starts: Mapping[Version, range], scopes: Sequence[int]
+    version: Version, scopes: Sequence[int], patches_after: PatchesAfter, start: int = -1
 ) -> Iterator[Touch]:
-    """Goes from each edit's new version to its old one, so `patches` come newest first.
+    """Goes from each edit's new version to its old one, by rising position.
 
-    `scopes` gives each followed line's function. Lines deleted inside a function leave their
-    history to it; those deleted between two functions leave it to neither.
+    `scopes` gives each line's function. Lines deleted inside a function leave their history to it;
+    those deleted between two functions leave it to neither.
     """
-    versions = {version: array("i", lines) for version, lines in starts.items()}
-    uses = Counter((edit.path, edit.blob) for patch in patches for edit in patch.edits)
-    for index, patch in enumerate(patches):
-        newer = {
-            position: versions[edit.path, edit.blob]
-            for position, edit in enumerate(patch.edits)
-            if (edit.path, edit.blob) in versions
-        }
-        older = {position: _undo(patch.edits[position], lines, scopes) for position, lines in newer.items()}
-        if patch.moves and newer:
-            _undo_moves(patch.moves, newer, older)
-        for position, lines in newer.items():
-            edit = patch.edits[position]
-            for hunk in edit.hunks:
-                if hunk.substantive:
-                    changed = lines[hunk.new_start : hunk.new_start + hunk.new_count]
-                    yield Touch(index, edit, changed or array("i", [_enclosing(lines, hunk, scopes)]))
-        for edit in patch.edits:
-            version = (edit.path, edit.blob)
-            uses[version] -= 1
-            if not uses[version]:
-                versions.pop(version, None)
-        for position, lines in older.items():
-            edit = patch.edits[position]
-            version = (edit.old_path, edit.old_blob)
-            if edit.old_blob and uses[version]:
-                versions[version] = _filled(versions[version], lines) if version in versions else lines
+    versions: dict[Version, array[int]] = {}
+    uses: Counter[Version] = Counter()  # by the edits still to come, so that no array outlives its use
+    waiting: dict[int, tuple[IndexedPatch, list[int]]] = {}
+    positions: list[int] = []
+    watched: set[str] = set()
+
+    def reach(version: Version, lines: "array[int]", after: int) -> None:
+        if (path := version[0]) not in watched:
+            watched.add(path)
+            for position, patch in patches_after(path, after):
+                if position not in waiting:
+                    heappush(positions, position)
+                    waiting[position] = patch, []
+                for index in patch.at.get(path, ()):
+                    waiting[position][1].append(index)
+                    uses[path, patch.edits[index].blob] += 1
+        if uses[version]:
+            versions[version] = _filled(versions[version], lines) if version in versions else lines
+
+    reach(version, array("i", range(len(scopes))), start)
+    while versions:
+        position = heappop(positions)
+        patch, indices = waiting.pop(position)
+        edited = {index: (patch.edits[index].path, patch.edits[index].blob) for index in indices}
+        newer = {index: versions[each] for index, each in edited.items() if each in versions}
+        for each in edited.values():
+            uses[each] -= 1
+            if not uses[each]:
+                versions.pop(each, None)
+        older = {index: _undo(patch.edits[index], lines, scopes) for index, lines in newer.items()}
+        if patch.moves:
+            _undo_moves(
+                sorted({move for index in newer for move in patch.moves.get(index, ())}), newer, older
+            )
+        for index, lines in newer.items():
+            yield from _touches(position, patch.edits[index], lines, scopes)
+        for index, lines in older.items():
+            edit = patch.edits[index]
+            if edit.old_blob and lines.tobytes().lstrip(b"\xff"):  # the bytes of UNFOLLOWED
+                reach((edit.old_path, edit.old_blob), lines, position)
 
 
 def reverse(patch: Patch) -> Patch:
@@ -88,11 +109,24 @@ def reverse(patch: Patch) -> Patch:
     )
 
 
+def _touches(position: int, edit: Edit, lines: "array[int]", scopes: Sequence[int]) -> Iterator[Touch]:
+    for hunk in edit.hunks:
+        if hunk.new_start > len(lines):
+            break
+        if hunk.substantive:
+            changed = lines[hunk.new_start : hunk.new_start + hunk.new_count]
+            changed = changed or array("i", [_enclosing(lines, hunk, scopes)])
+            if changed.count(UNFOLLOWED) < len(changed):
+                yield Touch(position, edit, hunk, changed)
+
+
 def _undo(edit: Edit, newer: "array[int]", scopes: Sequence[int]) -> "array[int]":
     older = array("i")
     copied = 0
     for hunk in edit.hunks:
         _, old_count, start, count, _ = hunk
+        if start > len(newer):
+            break
         older += newer[copied:start]
         copied = start + count
         if count == old_count:
@@ -118,11 +152,9 @@ def _undo_moves(
     moves: Sequence[Move], newer: dict[int, "array[int]"], older: dict[int, "array[int]"]
 ) -> None:
     """Hands moved lines back to where they came from, and hides them in `newer`: moving changes nothing."""
-    for position in {move.new_edit for move in moves} & newer.keys():
-        newer[position] = newer[position][:]
+    for index in {move.new_edit for move in moves} & newer.keys():
+        newer[index] = newer[index][:]
     for old_edit, old_start, new_edit, new_start, length in moves:
-        if new_edit not in newer and old_edit not in older:
-            continue
         hidden = array("i", [UNFOLLOWED]) * length
         moved = newer[new_edit][new_start : new_start + length] if new_edit in newer else hidden
         if new_edit in newer:

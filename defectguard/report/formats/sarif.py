@@ -50,7 +50,7 @@ def _result(note: Note, rule_index: int) -> dict[str, object]:
         "locations": [{"physicalLocation": {"artifactLocation": _file(note), "region": region}}],
         # upload-sarif adds primaryLocationLineHash, and warns about any that it did not compute.
         "partialFingerprints": {"defectguard/v1": note.fingerprint},
-        "properties": {"risk": note.risk},
+        "properties": {"risk" if note.rule is FILE_RULE else "edit_risk": note.risk},
     }
 
 

@@ -3,8 +3,8 @@
 from textwrap import shorten
 from typing import NamedTuple
 
+from defectguard.repo.history.records import Record
 from defectguard.risk.changes.blocks import block_to_extract, densest_written_run
-from defectguard.risk.changes.findings import Record
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.thresholds import RISKY
 from defectguard.risk.wording import counted, times
@@ -20,7 +20,6 @@ class Context(NamedTuple):
 
     edit: FunctionEdit
     record: Record
-    last_fix_subject: str
     tests_changed: bool
 
 
@@ -50,11 +49,11 @@ def worsened(context: Context) -> Wording:
 
 
 def fix_prone(context: Context) -> Wording:
-    fixes = context.record.fixes
+    fixes = context.record.recent_fixes
     evidence = [_fixes(context)]
     if context.edit.new.metrics.counts.cyclomatic >= RISKY:
         evidence.append(_complexity(context.edit))
-    earlier = " ".join(fix.commit[:7] for fix in fixes[:_FIXES_TO_SHOW])
+    earlier = " ".join(fix.change.id[:7] for fix in fixes[:_FIXES_TO_SHOW])
     action = "Check" if context.tests_changed else "Add a test, and check"
     holds = "fixes still hold" if len(fixes) > 1 else "fix still holds"
     headline = "keeps needing fixes" if len(fixes) > 1 else "recently needed a fix"
@@ -67,7 +66,7 @@ def _evidence_of_growth(context: Context) -> list[str]:
     if now.nesting >= _DEEP:
         evidence.append(f"nested {now.nesting} deep")
     evidence.append(counted(now.lines, "line"))
-    if context.record.fixes:
+    if context.record.recent_fixes:
         evidence.append(_fixes(context))
     return evidence
 
@@ -79,10 +78,10 @@ def _complexity(edit: FunctionEdit) -> str:
 
 
 def _fixes(context: Context) -> str:
-    fixes = context.record.fixes
-    subject = shorten(context.last_fix_subject, _LONGEST_SUBJECT, placeholder="...")
+    fixes = context.record.recent_fixes
+    subject = shorten(fixes[0].change.subject, _LONGEST_SUBJECT, placeholder="...")
     where = "last in" if len(fixes) > 1 else "in"
-    return f'fixed {times(len(fixes))} within a year, {where} {fixes[0].commit[:7]} "{subject}"'
+    return f'fixed {times(len(fixes))} within a year, {where} {fixes[0].change.id[:7]} "{subject}"'
 
 
 def _how_to_split(edit: FunctionEdit) -> str:

@@ -1,38 +1,20 @@
 """Which edits of functions deserve a second look."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import log, log1p
 from typing import NamedTuple
 
-from defectguard.repo.git.dates import DAY
-from defectguard.repo.history.pages import Visit
+from defectguard.repo.history.records import Record
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.logic import adds_only_guards, changes_logic
 from defectguard.risk.changes.signals import ChangeFacts
 from defectguard.risk.changes.thresholds import MUCH_WORSE, RISKY, TANGLED, VERY_RISKY, WORSE, WORSE_SHARE
 from defectguard.risk.levels import Level
 
-RECORD_DAYS = 365
 FOCUSED_FILES = 3  # a wider fix often just passes through a function
 _CALM_COMMITS, _CALM_SHARE, _CALM_FIXES = 100, 0.8, 5
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
 FUNCTION_SIGNALS = ("complexity", "lines", "fixes", "changes")
-
-
-@dataclass(frozen=True)
-class Record:
-    """The earlier changes to a function, newest first, as of `time`."""
-
-    changes: Sequence[Visit] = ()
-    time: int = 0
-
-    @property
-    def fixes(self) -> list[Visit]:
-        """The recent ones."""
-        return [
-            visit for visit in self.changes if visit.is_fix and self.time - visit.time <= RECORD_DAYS * DAY
-        ]
 
 
 class Case(NamedTuple):
@@ -66,7 +48,7 @@ def worsened_level(case: Case) -> Level | None:
 
 def fix_prone_level(case: Case) -> Level | None:
     edit = case.edit
-    focused = sum(fix.product_files <= FOCUSED_FILES for fix in case.record.fixes)
+    focused = sum(fix.change.breadth <= FOCUSED_FILES for fix in case.record.recent_fixes)
     if edit.old and focused >= case.fixes_needed and changes_logic(edit.old, edit.new):
         return "low"
     return None
@@ -86,7 +68,7 @@ def function_signals(edit: FunctionEdit, record: Record) -> dict[str, float]:
     values = (
         log(counts.cyclomatic),
         log1p(counts.code_lines),
-        log1p(sum(visit.is_fix for visit in record.changes)),
+        log1p(len(record.fixes)),
         log1p(len(record.changes)),
     )
     return dict(zip(FUNCTION_SIGNALS, values, strict=True))

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from defectguard.repo.history.records import Record
 from defectguard.risk.changes import finding_words as words
 from defectguard.risk.changes import findings
 from defectguard.risk.changes.finding_words import Wording
-from defectguard.risk.changes.findings import Record
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.levels import Level
 from defectguard.risk.rule import Rule

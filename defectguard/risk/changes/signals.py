@@ -1,14 +1,16 @@
 """What the risk of a whole change is made of: its diff and its files' past, with no parsing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import log1p
 
 from msgspec import Struct
 
-from defectguard.repo.changes.footprints import Footprint
-from defectguard.repo.history.pages import WINDOW_DAYS, Past
+from defectguard.repo.changes.patches import Footprint
+from defectguard.repo.history.commits import YEAR
+from defectguard.repo.history.history import History
 from defectguard.risk.wording import counted
 
+_PAST_YEARS = 3
 _PRIOR_FIXES, _PRIOR_CHANGES = 1, 5  # a file with little history is taken to be typical
 
 
@@ -19,7 +21,7 @@ class ChangeFacts(Struct, frozen=True, array_like=True, gc=False):
     added: int = 0
     deleted: int = 0
     added_to_tests: int = 0
-    past_changes: int = 0  # the commits that changed any of these files
+    past_changes: int = 0  # to any of these files
     past_fixes: int = 0
 
     @property
@@ -42,27 +44,23 @@ class ChangeFacts(Struct, frozen=True, array_like=True, gc=False):
         )
         past = (
             f"{'it' if self.files == 1 else 'they'} had {counted(self.past_fixes, 'fix', 'fixes')} in "
-            f"{counted(self.past_changes, 'commit')} within {WINDOW_DAYS // 365} years"
+            f"{counted(self.past_changes, 'change')} within {_PAST_YEARS} years"
         )
         reasons = ((size, self.files), (past, self.past_fixes), (tests, self.added_to_tests))
         return [reason for reason, applies in reasons if applies]
 
 
-def change_facts(
-    footprints: Sequence[Footprint], kind_of: Callable[[str], str | None], past: Past
-) -> ChangeFacts:
-    product = [each for each in footprints if kind_of(each.path) is None]
-    earlier = {
-        visit.commit: visit.is_fix
-        for each in product
-        for visit in past.visits(each.old_path)
-        if visit.is_work
-    }
+def change_facts(product: Sequence[Footprint], tests: Sequence[Footprint], before: History) -> ChangeFacts:
+    earlier: dict[int, bool] = {}
+    for file in before.files([(each.old_path, each.old_blob) for each in product]):
+        for visit in file.visits:
+            if visit.change.time >= before.time - _PAST_YEARS * YEAR:
+                earlier[visit.position] = visit.is_fix or earlier.get(visit.position, False)
     return ChangeFacts(
         files=len(product),
         added=sum(each.added for each in product),
         deleted=sum(each.deleted for each in product),
-        added_to_tests=sum(each.added for each in footprints if kind_of(each.path) == "test"),
+        added_to_tests=sum(each.added for each in tests),
         past_changes=len(earlier),
         past_fixes=sum(earlier.values()),
     )

@@ -8,8 +8,8 @@ import numpy as np
 
 from defectguard.datasets.risk_model import Heads, RiskModel
 from defectguard.metrics.records import FileMetrics
-from defectguard.repo.history.events import History
 from defectguard.risk.activity import Array, Tally
+from defectguard.risk.events import HistoryColumns
 from defectguard.risk.files.anchor import PastRate, anchor_signals, past_rate, repository_size
 from defectguard.risk.files.signals import STATIC, file_signals
 from defectguard.risk.files.static import StaticScores
@@ -62,7 +62,7 @@ class FileScores:
 
 
 def gather_evidence(
-    paths: Sequence[str], files: Sequence[FileMetrics], static: StaticScores, history: History | None
+    paths: Sequence[str], files: Sequence[FileMetrics], static: StaticScores, history: HistoryColumns | None
 ) -> FileEvidence:
     tally = Tally(history, history.events, len(files)) if history and len(history.events.commit) else None
     facts = FileFacts(paths, files, tally)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from defectguard.metrics.records import FileMetrics
-from defectguard.repo.history.events import Integers
 from defectguard.risk.activity import YEAR_DAYS, Array, Tally
 from defectguard.risk.activity_words import ActivityWords
+from defectguard.risk.events import Integers
 from defectguard.risk.wording import ago, counted
 
 

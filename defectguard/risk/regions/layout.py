@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from defectguard.metrics.owners import NO_FUNCTION, line_owners
 from defectguard.metrics.records import FunctionMetrics, Outline
-from defectguard.repo.history.events import Events, Integers
+from defectguard.risk.events import Events, Integers
 
 LONGEST_REGION = 10
 SHORTEST_READ = 5  # nobody reviews fewer lines without reading around them
@@ -33,9 +33,10 @@ class Layout:
     starts: Integers  # the regions, in line order
     ends: Integers
     changes: Events | None = None  # by region
+    function_changes: Events | None = None
 
-    def with_changes(self, changes: Events) -> "Layout":
-        return replace(self, changes=changes)
+    def with_changes(self, changes: Events, function_changes: Events) -> "Layout":
+        return replace(self, changes=changes, function_changes=function_changes)
 
     @property
     def region_function(self) -> Integers:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from defectguard.repo.history.events import Integers
+from defectguard.risk.events import Integers
 from defectguard.risk.regions.scores import RegionScores
 
 SITTING_LINES = 500

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from defectguard.repo.history.events import Integers
 from defectguard.risk.activity import Array, Tally
+from defectguard.risk.events import Integers
 from defectguard.risk.files.scores import FileScores
 from defectguard.risk.regions.boilerplate import boilerplate
 from defectguard.risk.regions.layout import Layout
@@ -27,6 +27,12 @@ class RegionScores:
     @property
     def expected(self) -> Array:
         return self.density * self.layout.region_cost
+
+    @property
+    def function_tally(self) -> Tally | None:
+        if not (self.tally and self.layout.function_changes):
+            return None
+        return Tally(self.tally.history, self.layout.function_changes, len(self.layout.functions))
 
     def order(self) -> Integers:
         """Densest first, except that boilerplate waits until the logic of the list's head is read."""

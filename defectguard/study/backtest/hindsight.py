@@ -10,10 +10,10 @@ from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import HistoryUsed
 from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
-from defectguard.repo.git.dates import DAY
-from defectguard.repo.history.later_fixes import LaterFix
+from defectguard.repo.history.commits import DAY
 from defectguard.risk.activity import Array
 from defectguard.risk.regions.reading_list import passages
+from defectguard.study.labels import LaterFix
 from defectguard.study.measures import Span
 from defectguard.study.snapshots import Snapshot, Timeline
 

@@ -11,16 +11,15 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from defectguard.api.check import Checker, open_checker
+from defectguard.api.check import open_checker
 from defectguard.api.progress import Progress, stage
 from defectguard.api.project import find_root
 from defectguard.api.scored_changes import repository_of
 from defectguard.api.settings import load_settings
 from defectguard.datasets.change_model import ChangeModel, Logistic
 from defectguard.errors import DefectGuardError
-from defectguard.repo.git.dates import DAY
 from defectguard.repo.git.revisions import resolve
-from defectguard.repo.history.fixed_lines import HORIZON_DAYS
+from defectguard.repo.history.commits import YEAR
 from defectguard.risk.changes.findings import function_signals
 from defectguard.study.training.replay import Replay
 from defectguard.transfer.logistic import fit_logistic
@@ -50,9 +49,10 @@ def fit_changes(
     for path in repositories:
         settings = replace(load_settings(find_root(path)), cache=cache, cache_dir=cache_dir, history=True)
         with open_checker(path, settings=settings) as checker:
-            if replay := _until_a_year_ago(checker):
-                commits += _commit_examples(checker, replay)
-                functions += _function_examples(replay, path.name, progress)
+            head = resolve(repository_of(checker.project), "HEAD")
+            replay = Replay(checker, checker.scorer.archive.graph.time(head) - YEAR, head, SCORED_COMMITS)
+            commits += _commit_examples(replay)
+            functions += _function_examples(replay, path.name, progress)
     return ChangeModel(fit_examples(commits, "commits"), fit_examples(functions, "changed functions"))
 
 
@@ -69,22 +69,20 @@ def fit_examples(examples: Sequence[Example], what: str) -> Logistic:
     return Logistic(len(examples), positives, intercept, dict(zip(names, weights, strict=True)))
 
 
-def _until_a_year_ago(checker: Checker) -> Replay | None:
-    head, archive = resolve(repository_of(checker.project), "HEAD"), checker.scorer.archive
-    cutoff = max(archive.commits([head])[0].time - HORIZON_DAYS * DAY, 0)
-    last = next(iter(archive.listed("--first-parent", "-n1", f"--min-age={cutoff}", head)), None)
-    return Replay(checker, last, head, SCORED_COMMITS) if last else None
-
-
-def _commit_examples(checker: Checker, replay: Replay) -> list[Example]:
-    facts = checker.scorer.facts_of_commits(replay.parents)
+def _commit_examples(replay: Replay) -> list[Example]:
+    changes = {position: replay.history.change(position) for position in replay.positions}
+    facts = replay.checker.scorer.committed_facts(
+        {each.comparison: each.base for each in changes.values()}, replay.history
+    )
     return [
-        (each.signals(), replay.needed_a_fix(commit)) for commit, each in facts.items() if not each.is_empty
+        (facts[each.comparison].signals(), replay.needed_a_fix(position))
+        for position, each in changes.items()
+        if not facts[each.comparison].is_empty
     ]
 
 
 def _function_examples(replay: Replay, name: str, progress: Progress | None) -> list[Example]:
-    commits, advance = list(replay.parents)[:PARSED_COMMITS], stage(progress, f"Replaying {name}")
+    commits, advance = replay.positions[:PARSED_COMMITS], stage(progress, f"Replaying {name}")
     examples: list[Example] = []
     for done, outcomes in enumerate(replay.edited_functions(commits), 1):
         stride = -(-len(outcomes) // FUNCTIONS_PER_COMMIT) or 1

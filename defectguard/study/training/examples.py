@@ -7,14 +7,14 @@ import numpy as np
 
 from defectguard.datasets.static_model import StaticModel
 from defectguard.metrics.records import FileMetrics
-from defectguard.repo.history.events import History, Integers
-from defectguard.repo.history.later_fixes import LaterFix
 from defectguard.risk.activity import Array
+from defectguard.risk.events import HistoryColumns, Integers
 from defectguard.risk.files.scores import FileEvidence, gather_evidence
 from defectguard.risk.files.static import static_scores
 from defectguard.risk.regions.layout import Layout
 from defectguard.risk.regions.signals import region_signals, region_tally
 from defectguard.risk.weighing import Signals
+from defectguard.study.labels import LaterFix
 from defectguard.study.snapshots import Snapshot
 
 FEWEST_FILES = 3  # both of fixed files and of the others
@@ -29,7 +29,7 @@ class Example:
     group: str
     paths: list[str]
     files: list[FileMetrics]
-    history: History
+    history: HistoryColumns
     layout: Layout
     fixed: Array  # per file
     region_fixes: Array  # a fix of a file counts 1, spread over the lines that it touched
@@ -51,7 +51,7 @@ class Example:
 
 def example_of(group: str, snapshot: Snapshot) -> Example | None:
     """None where nothing can be learned: no history before the snapshot, or too few fixes after it."""
-    measured, history = snapshot.facts.measured, snapshot.facts.history
+    measured, history = snapshot.facts.measured, snapshot.facts.columns
     fixed = np.bincount([fix.file for fix in snapshot.fixes], minlength=len(measured.paths)) > 0
     if not history or not len(history.events.commit) or min(fixed.sum(), (~fixed).sum()) < FEWEST_FILES:
         return None
@@ -59,7 +59,7 @@ def example_of(group: str, snapshot: Snapshot) -> Example | None:
     region_fixes = _region_fixes(layout, snapshot.fixes)
     if not region_fixes.any():
         return None
-    slim = replace(history, ids=[], committed=None)
+    slim = replace(history, ids=[])
     return Example(group, measured.paths, measured.files, slim, layout, fixed.astype(float), region_fixes)
 
 

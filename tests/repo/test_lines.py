@@ -5,10 +5,9 @@ import random
 
 import pytest
 
-from defectguard.cache.store import Store
-from defectguard.repo.changes.committed import _split_stream, read_commits
-from defectguard.repo.git.repository import blob_id, find_repository
-from defectguard.repo.history.lines import follow, number_lines
+from defectguard.api.check import open_checker
+from defectguard.repo.changes.diff_tree import _split_stream
+from defectguard.repo.history import pages
 
 
 class Author:
@@ -51,7 +50,7 @@ class Author:
         self.commit(files, changed)
 
     def merge(self):
-        self.repo.git("checkout", "-qB", "side")
+        self.repo.git("checkout", "-qB", "develop")
         for _ in range(3):
             self.step(half=0)
         self.repo.git("checkout", "-q", "main")
@@ -60,11 +59,12 @@ class Author:
         if self.random.random() < 0.5:
             name, lines = next(iter(self.files().items()))
             self.commit({name: None, f"moved{next(self.numbers)}.py": lines}, [])
-        self.repo.git("merge", "-q", "--no-edit", "side")
+        self.repo.git("merge", "-q", "--no-edit", "develop")
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_lines_are_followed_through_moves_renames_and_merges(repo, seed):
+def test_lines_are_followed_through_moves_renames_and_merges(repo, seed, monkeypatch):
+    monkeypatch.setattr(pages, "PAGE_COMMITS", [1, 3, 10**9][seed % 3])
     author = Author(repo, seed)
     first = {f"file{index}.py": [author.line() for _ in range(60)] for index in range(3)}
     author.commit(first, itertools.chain(*first.values()))
@@ -75,14 +75,15 @@ def test_lines_are_followed_through_moves_renames_and_merges(repo, seed):
 
     files = author.files()
     names = [line.split()[0] for lines in files.values() for line in lines]
-    lengths = {(name, blob_id((repo.path / name).read_bytes(), "sha1")): len(files[name]) for name in files}
-    with find_repository(repo.path).objects([".py"]) as objects:
-        commits = read_commits(objects, repo.git("rev-list", "HEAD").split(), Store(None), lambda *_: None)
     found = {commit: set() for commit in author.changed}
-    # A scope of its own for each line, so that deletions are left to no neighbour.
-    for index, _, lines in follow([c.patch() for c in commits], number_lines(lengths), range(len(names))):
-        if not commits[index].is_merge:
-            found[commits[index].id] |= {names[line] for line in lines if line >= 0}
+    with open_checker(repo.path) as checker:
+        history = checker.scorer.history(repo.git("rev-parse", "HEAD"))
+    for name, lines in files.items():
+        # A scope of its own for each line, so that deletions are left to no neighbour.
+        for touch in history.touches((name, repo.git("rev-parse", f"HEAD:{name}")), range(len(lines))):
+            found[history.change(touch.position).id] |= {
+                lines[at].split()[0] for at in touch.lines if at >= 0
+            }
     for commit, changed in author.changed.items():
         assert found[commit] >= changed & set(names)
         # A merge shows a branch's neighbouring deletion and insertion as one replacement, which inherits.

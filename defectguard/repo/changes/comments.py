@@ -1,0 +1,63 @@
+"""Blanking the comments of a hunk. It may begin or end inside one, so what is doubtful stays as code."""
+
+import re
+from functools import cache, lru_cache
+
+# Matched only so that no comment is seen inside them.
+STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`\n]*+`|\\."""
+_LONG_STRING = rb"""\"{3}(?s:.*?)\"{3}|'{3}(?s:.*?)'{3}"""
+
+_SLASHES = rb"/(?<!:/)/(?!go:)[^\n]*|/(?<![\w*/.\]]/)\*(?s:.*?)(?:\*/|\Z)"
+# The stars down a block comment stand one space right of the code, unlike a multiplication's.
+_STARRED = rb"\n\t*+(?:  )*+ \*(?:[ \t/][^\n]*|(?![^\r\n]))"
+_HASH = rb"#(?<![$?]#)(?![{\[])[^\n]*"
+_WORD = rb"[\w`.,:()*>-]++ ++"
+_C_PROSE = rb"\n[ \t]*+(?:%s)*?(?:[Tt]he|[Ww]e|[Tt]his is|of|to be|that) [a-z][^\n;{}=]*+(?!.)" % _WORD
+_KEYWORD = (
+    rb"(?:a(?:nd|s|ssert|sync|wait)|by|c(?:ase|lass|reate)|de(?:f|l|lete)|e(?:lif|lse|xcept|xec)|f(?:or|rom)|global"
+    rb"|i(?:[fns]|mport|nsert|nto)|join|l(?:ambda|imit)|match|no(?:t|nlocal)|o[nr]|print|r(?:aise|eturn)|se(?:t|lect)"
+    rb"|type|update|w(?:here|hile|ith)|yield)\b"
+)
+# Two words in a row that are neither Python's nor SQL's are never code.
+_PYTHON_PROSE = rb"\n[ \t]*+(?:%s)*?(?!%s)[A-Za-z][a-z]*+ (?!%s)[a-z]++(?![\"'\w])[^\n]*" % (
+    _WORD,
+    _KEYWORD,
+    _KEYWORD,
+)
+# Quotes alone on a line may as well close one, so a sentence must follow them.
+_DOCSTRING = (
+    rb"""\n[ \t]*+[rRu]?(\"{3}|'{3})(?!\s*(?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|WITH)\b)"""
+    rb"""(?:(?= ?\w)(?s:(?!\1).)*+(?:\1|\Z)|(?=\s+[A-Z][a-z ])(?s:(?!\1).)*+\1|)(?=[ \t\r]*(?:\n|\Z))"""
+)
+
+_BY_SUFFIX = {
+    "c h cc cpp cxx hh hpp hxx m mm cu": (_SLASHES, _STARRED, _C_PROSE),
+    "py pyw": (_DOCSTRING, _PYTHON_PROSE, _HASH),
+    "rb rake pl pm r gd feature": (_HASH,),
+    "php phtml": (_SLASHES, _STARRED, _HASH),
+    "lua sql pks pkb pls plb pck": (rb"--[^\n]*", _STARRED),
+    "erl hrl es escript": (rb"%[^\n]*",),
+    "f90 f95 f03 f08 f18": (rb"!(?!\$)[^\n]*",),
+    "ipynb": (),
+}
+
+
+def without_comments(path: str, text: bytes) -> bytes:
+    """Each line of `text` follows a line break, and all of them stay."""
+    return _pattern_for(path).sub(_blanked, text) if text else text
+
+
+def _blanked(found: re.Match[bytes]) -> bytes:
+    return found[0] if found.lastgroup == "code" else b"\n" * found[0].count(b"\n")
+
+
+@lru_cache(1024)
+def _pattern_for(path: str) -> re.Pattern[bytes]:
+    suffix = path.rpartition(".")[2].lower()
+    listed = (comments for suffixes, comments in _BY_SUFFIX.items() if suffix in suffixes.split())
+    return _compiled(next(listed, (_SLASHES, _STARRED)))
+
+
+@cache
+def _compiled(comments: tuple[bytes, ...]) -> re.Pattern[bytes]:
+    return re.compile(b"|".join([*comments, rb"(?P<code>%s|%s)" % (_LONG_STRING, STRING)]))
