@@ -13,16 +13,16 @@ _SQUASHED_REQUESTS = 3  # subjects that end in different numbers, on a branch th
 # The subjects that hosts and merge bots write. Without a title there, it opens the body.
 _REQUESTS = (
     r"Merge pull request '(?P<title>.*)' \(#\d+\) from (?P<branch>\S+)",
-    r"(?:Merge|Backport) pull request #\d+(?: in \S+)? from (?P<branch>\S+)",
+    r"(?:Merge|Backport) pull request #\d+(?: in \S+ from | from (?:[^\s/]+/)?)(?P<branch>\S+)",
     r"(?:Merged PR |Pull request #)\d+: (?P<title>.*)",
     r"Merged in (?P<branch>\S+) \(pull request #\d+\)",
-    r"(?:Auto|Rollup) merge of #\d+ - (?P<branch>[^\s,]+)",
+    r"(?:Auto|Rollup) merge of #\d+ - (?:[^\s:]+:)?(?P<branch>[^\s,]+)",
     r"Merge (?:PR |pull request )?#\d+:? *(?P<title>(?!into ).*)",
     r'Merge "(?P<title>.*)"',
 )
 _BY_HAND = r"Merged? (?:remote(?:-tracking)? )?(?:branch|tag|commit)?(?:es|s)? *'?(?P<branch>[^\s']*)"
 _RELEASE = r"(?:release|stable|maint\w*)(?:[/_.-].*\d.*)?|v?\d+(?:[._][\dx]+)+(?:[.-]\w+)?"
-_LONG_LIVED = rf"(?:.*[/:])?(?:dev|devel|develop|development|next|staging|{_RELEASE})"
+_LONG_LIVED = rf"(?:.*/)?(?:dev|devel|develop|development|next|staging|{_RELEASE})"
 _MAIN = r"(?:.*/)?(?:main|master|trunk)"  # a fork's is a pull request's branch like any other
 
 
