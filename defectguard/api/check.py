@@ -88,7 +88,7 @@ class Checker:
         self.project = project
         self.scorer = ChangeScorer(project, objects, progress)
         self._repository, self._objects = repository_of(project), objects
-        self._reviewer = FunctionJudge(project, self.scorer, progress)
+        self._reviewer = FunctionJudge(project, objects, self.scorer, progress)
         self._selector = Selector(project.settings)
 
     def check_uncommitted(self, staged: bool) -> CheckResult:
@@ -114,19 +114,26 @@ class Checker:
             return []
         parents = pending.next_parents(self._repository)
         change = pending.unsaved_change(self._objects, parents, place.relative_to(root).as_posix(), content)
-        before, _, _ = self._history(next(iter(parents), None))
-        return self._reviewer.findings(self._review(change, before, unsaved=True), tests_changed=True)[0]
+        base = next(iter(parents), None)
+        before, _, _ = self._history(base)
+        return self._reviewer.findings(self._review(change, before, base, unsaved=True), tests_changed=True)[
+            0
+        ]
 
     def review_commit(self, commit: str, before: History) -> Review:
         """Every function that a commit edited, with or without a finding. `before` is its base's."""
         assert before.commit
-        return self._review(pending.committed_change(self._objects, [before.commit], commit), before)
+        return self._review(
+            pending.committed_change(self._objects, [before.commit], commit), before, before.commit
+        )
 
-    def _review(self, change: Pending, before: History, *, unsaved: bool = False) -> Review:
+    def _review(self, change: Pending, before: History, base: str | None, *, unsaved: bool = False) -> Review:
         judged = self._select(change).judged
         if not judged:
             return Review()
-        return self._reviewer.review(self._diffs(change), change.sides[0], judged, before, unsaved=unsaved)
+        return self._reviewer.review(
+            self._diffs(change), change.sides[0], judged, before, base, unsaved=unsaved
+        )
 
     def _judge(
         self, change: Pending, parents: Sequence[str], compared: str, *, staged: bool = False
@@ -145,7 +152,7 @@ class Checker:
                 risk, reasons = self.scorer.risk(facts), facts.reasons()
                 rank = percentile(risk, self.scorer.recent_risks(before))
             if judged:
-                review = self._reviewer.review(diffs, change.sides[0], judged, before)
+                review = self._reviewer.review(diffs, change.sides[0], judged, before, base)
                 tests_changed |= review.inline_tests_changed
                 findings, silenced = self._reviewer.findings(review, tests_changed)
                 skipped |= review.skipped
@@ -177,7 +184,8 @@ class Checker:
         return pending.diffs_of(change, self._repository, self._objects.source_suffixes)
 
     def _select(self, change: Pending, *, staged: bool = False) -> _Selection:
-        changed = sorted(filter(language_of, set(change.sides[0]).intersection(*change.sides[1:])))
+        readable = set(change.sides[0]).intersection(*change.sides[1:])
+        changed = sorted(filter(language_of, readable | change.unreadable.keys()))
         git, options = (
             (pending.index_git(self._repository), ["--cached"]) if staged else (self._repository.git, [])
         )
@@ -186,6 +194,6 @@ class Checker:
         for path in changed:
             if reason := self._selector.left_out_as(path, marks.get(path, {})):
                 selection.skipped[path] = reason
-            else:
+            elif path in readable:
                 selection.judged[path] = marks.get(path, {})
         return selection

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from defectguard.api.change_results import Finding
@@ -18,16 +19,22 @@ from defectguard.patterns import path_matcher
 from defectguard.repo.changes.diff_tree import LARGEST_PATCH_BYTES
 from defectguard.repo.changes.patches import Diff, Edit, written_lines
 from defectguard.repo.changes.pending import Versions
+from defectguard.repo.git.earlier_versions import earlier_versions
+from defectguard.repo.git.repository import Objects
 from defectguard.repo.history.history import History
 from defectguard.repo.history.records import Record, function_records
 from defectguard.risk.changes import finding_words
 from defectguard.risk.changes.findings import fixes_for_a_record, function_signals
 from defectguard.risk.changes.function_edits import Function, FunctionEdit, edited_functions
 from defectguard.risk.changes.kinds import KINDS, Verdict, verdict_on
+from defectguard.risk.changes.restored import paths_of, with_restored
 from defectguard.risk.changes.source_text import SourceText
 from defectguard.risk.levels import LEVELS
 
 MOST_FILES = 2_000
+# What git stores in place of a file that a filter restores on disk. Beside it, all code would look new.
+_STAND_INS = (b"\0GITCRYPT", b"version https://git-lfs", b"/annex/objects/")
+_NO_CODE = Outline((), b"", b"")
 _FILES_KEPT = 16  # for an editor, which compares with the same old version again and again
 
 
@@ -45,7 +52,10 @@ class Review:
 
 
 class FunctionJudge:
-    def __init__(self, project: Project, scorer: ChangeScorer, progress: Progress | None) -> None:
+    def __init__(
+        self, project: Project, objects: Objects, scorer: ChangeScorer, progress: Progress | None
+    ) -> None:
+        self._objects = objects
         self._scorer, self._store, self._advance = scorer, project.store, stage(progress, "Measuring")
         self._is_included = Selector(project.settings).is_included
         self._is_ignored = _ignore_rule(project.settings.ignore)
@@ -58,10 +68,11 @@ class FunctionJudge:
         contents: Mapping[str, Versions],
         judged: Mapping[str, Mapping[str, bool]],
         history: History,
+        base: str | None,
         *,
         unsaved: bool = False,
     ) -> Review:
-        """`contents` and `history` are the first parent's. `judged` has the paths, with their marks."""
+        """`contents` and `history` are those of `base`. `judged` has the paths, with their marks."""
         patches = [diff.patch() for diff in diffs]
         if any(diff.footprints and not patch.edits for diff, patch in zip(diffs, patches, strict=True)):
             reason = f"past the limit: the change's diff is over {LARGEST_PATCH_BYTES // 2**20} MiB"
@@ -83,6 +94,8 @@ class FunctionJudge:
             )
             store = Store(None) if unsaved else self._store
             after = _source_text(edit.path, edit.blob, contents[edit.path].new, forced, store)
+            if isinstance(before, str) and not (contents[edit.old_path].old or b"").startswith(_STAND_INS):
+                before = SourceText(edit.old_path, b"", _NO_CODE)  # the diff still shows what is new
             if isinstance(before, SourceText) and isinstance(after, SourceText):
                 old[position], new[position] = before, after
                 review.inline_tests_changed |= after.has_inline_tests_in(written.get(edit.path, set()))
@@ -93,7 +106,8 @@ class FunctionJudge:
             self._advance(done, len(wanted))
 
         fixes_needed = fixes_for_a_record(self._scorer.recent_facts(history))
-        for each in edited_functions(patches[0], old, new, written):
+        edits = list(edited_functions(patches[0], old, new, written))
+        for each in self._with_restored(edits, contents, base):
             record = self._record(each.old, history)
             review.functions.append(Judged(each, record, verdict_on(each, record, fixes_needed)))
         return review
@@ -108,6 +122,19 @@ class FunctionJudge:
         ]
         findings.sort(key=lambda each: (-LEVELS.index(each.level), -each.edit_risk, each.path, each.line))
         return findings, len(found) - len(findings)
+
+    def _with_restored(
+        self, edits: list[FunctionEdit], contents: Mapping[str, Versions], base: str | None
+    ) -> list[FunctionEdit]:
+        """Earlier versions are read only for the edits that would be blamed for growth."""
+        blamed = [index for index, edit in enumerate(edits) if verdict_on(edit, Record(), fixes_needed=1)]
+        if not (blamed and base):
+            return edits
+        paths = sorted({path for index in blamed for path in paths_of(edits[index])})
+        latest = [(path, content) for path in paths if (content := contents[path].old)]
+        versions = chain(latest, earlier_versions(self._objects, base, paths))
+        restored = dict(zip(blamed, with_restored([edits[index] for index in blamed], versions), strict=True))
+        return [restored.get(index, edit) for index, edit in enumerate(edits)]
 
     def _record(self, old: Function | None, history: History) -> Record:
         if old is None:
@@ -159,7 +186,7 @@ def _source_text(path: str, blob: str, content: bytes | None, forced: bool, stor
     """Or why the file cannot be measured."""
     outline = outline_of(path, blob, content, forced, store) if content else "empty"
     if outline in ("empty", "test"):  # a Rust file may hold nothing but tests
-        outline = Outline((), b"", b"")
+        outline = _NO_CODE
     return outline if isinstance(outline, str) else SourceText(path, content or b"", outline)
 
 

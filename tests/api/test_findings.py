@@ -342,7 +342,7 @@ def test_findings_come_by_level_and_the_gate_follows_it(repo, function):
 
 def test_what_is_not_product_code_or_cannot_be_measured_is_listed(repo, function):
     risky = function("solve", 20)
-    repo.commit("Start", {".gitattributes": "gen/* linguist-generated\n", "locked.py": b"\0secret"})
+    repo.commit("Start", {".gitattributes": "gen/* linguist-generated\n", "locked.py": b"\0GITCRYPT\0secret"})
     repo.write(dict.fromkeys(["tests/test_a.py", "gen/a.py", "vendor/a.py", "locked.py"], risky))
     repo.write({"huge.c": "int x;\n" * 700_000, "broken.c": "int f() {\n"})
     result = check(repo.path)

@@ -6,8 +6,10 @@ from textwrap import indent
 import pytest
 
 from defectguard.api.check import check, trips_gate
+from defectguard.api.settings import Settings
 
 PLAIN = "".join(f"def plain{n}(x):\n    return x + {n}\n\n\n" for n in range(30))
+CONFLICT = "<<<<<<< ours\nx = 1\n=======\nx = 2\n>>>>>>> theirs\n"
 HELPERS = "".join(
     f"def helper{n}(x):\n    if x is None or x < {n}:\n        return 0\n    return x\n\n\n"
     for n in range(12)
@@ -65,6 +67,13 @@ ARRIVALS = {
         {"a.py": PLAIN + tangled("save", numbers=range(12))},
         {"a.py": PLAIN + tangled("save", numbers=[0]), "b.py": tangled("load") + steps("save", range(1, 12))},
     ),
+    "the old version is broken": ({"a.py": PLAIN + "x = (\n"}, {"a.py": PLAIN + tangled("load")}),
+    "the old version has conflicts": ({"a.py": CONFLICT + PLAIN}, {"a.py": PLAIN + tangled("load")}),
+    "the old version is binary": ({"a.py": b"\0\1\2"}, {"a.py": tangled("load")}),
+    "in a script that gains a suffix": (
+        {"tool": PLAIN + tangled("save")},
+        {"tool": None, "cli.py": PLAIN + tangled("save") + tangled("load")},
+    ),
     "in a shop's vendors": ({"a.py": PLAIN}, {"shop/vendors/views.py": tangled("load")}),
     "in a cluster's pods": ({"a.py": PLAIN}, {"internal/pods/sync.py": tangled("load")}),
     "under prose on generated code": (
@@ -119,6 +128,9 @@ REWORKINGS = {
         {"a.py": PLAIN + "".join(tangled(f"part{n}", "load", [n]) for n in range(8))},
         {"a.py": PLAIN, "b.py": with_other_variables(tangled("load"))},
     ),
+    "a script gains a suffix": ({"bin/tool": tangled("load")}, {"bin/tool": None, "cli.py": tangled("load")}),
+    "conflicts are resolved": ({"a.py": CONFLICT + tangled("load")}, {"a.py": "x = 3\n" + tangled("load")}),
+    "it gets a readable encoding": ({"a.py": tangled("load").encode("utf-16-le")}, {"a.py": tangled("load")}),
     "jsx becomes tsx and is reformatted": (
         {"C.jsx": f"export default memo((a, b) => {{\n{SCRIPT}}})\n"},
         {"C.jsx": None, "C.tsx": f"export default memo((a: A, b: B) => {{\n{PRETTIER}}});\n"},
@@ -140,3 +152,41 @@ def test_a_reworked_function_is_judged_on_what_it_gained(repo):
     repo.write({"a.py": PLAIN, "b.py": as_method(tangled("run", "load", range(11)))})
     [finding] = check(repo.path).findings
     assert (finding.kind, finding.level, finding.evidence[0]) == ("worsened", "high", "complexity 25 -> 34")
+
+
+@pytest.mark.parametrize(
+    "simpler",
+    [PLAIN, PLAIN + tangled("load", numbers=[0]), None],
+    ids=["function deleted", "function simplified", "file deleted"],
+)
+@pytest.mark.parametrize("history", [True, False])
+def test_a_revert_gets_no_finding(repo, simpler, history):
+    repo.commit("Start", {"a.py": PLAIN + tangled("load")})
+    dropped = repo.commit("Simplify", {"a.py": simpler})
+    repo.commit("Go on", {"a.py": "import os\n" + simpler} if simpler else {"b.py": PLAIN})
+    repo.git("revert", "-n", dropped)
+    settings = Settings(history=history)
+    staged = check(repo.path, staged=True, settings=settings)
+    repo.commit("Bring it back")
+    committed = check(repo.path, base="HEAD~", settings=settings)
+    assert (staged.files, staged.findings, committed.findings) == (1, [], [])
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        pytest.param(tangled("load", "mail"), "load", id="other logic under the old name"),
+        pytest.param(tangled("load") + tangled("save"), "save", id="another function beside it"),
+        pytest.param(tangled("load", numbers=range(11)), "load", id="more branches than it had"),
+    ],
+)
+def test_a_revert_excuses_only_what_it_brings_back(repo, source, name):
+    repo.commit("Start", {"a.py": PLAIN + tangled("load")})
+    repo.commit("Drop load", {"a.py": PLAIN})
+    repo.write({"a.py": PLAIN + source})
+    assert [each.function for each in check(repo.path).findings] == [name]
+
+
+def test_a_huge_test_file_is_no_unjudged_product_file(repo):
+    repo.write(dict.fromkeys(["tests/data.c", "table.c"], "int x;\n" * 700_000))
+    assert [each.path for each in check(repo.path).unjudged] == ["table.c"]

@@ -18,6 +18,7 @@ from defectguard.repo.trees import CONTENT_MISSING, CommitTree, DiskTree, Tree, 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=all")
 _ON_DISK, _UNMERGED = "on disk", "unmerged"
 _EMPTY_VARIABLE = "DEFECTGUARD_EMPTY"
+_MOST_DELETED = 100  # files of other kinds that are read, to see whether they gained a suffix
 _QUICK = ("-c", "core.compression=0", "-c", "fastimport.unpackLimit=0", "-c", "core.fsync=none")
 _ANY_NAME = ("-c", "core.protectNTFS=false", "-c", "core.protectHFS=false")
 
@@ -159,10 +160,32 @@ def _read(objects: Objects, listings: Sequence[Listing], disk: Mapping[str, Cont
                 unchanged.add(path)  # only its timestamp is new
             else:
                 side[path] = Versions(old, new)
-        sides.append(side)
+        sides.append(side | _with_new_suffix(objects, listing, side))
     changed = set(map(path_text, set(listings[0]).intersection(*listings[1:]))) - unchanged
     unreadable = {path: problems[path] for path in changed & problems.keys()}
     return Pending(sides, unreadable, "test" in map(left_out_as, changed))
+
+
+def _with_new_suffix(objects: Objects, listing: Listing, side: Mapping[str, Versions]) -> dict[str, Versions]:
+    """The new source files that are deleted files of another kind, such as a script without a suffix."""
+    created = {path: new for path, (old, new) in side.items() if old is None and new}
+    deleted = [
+        old
+        for name, (old, new) in listing.items()
+        if old and not new and not objects.is_source(path_text(name))
+    ]
+    if not (created and deleted):
+        return {}
+    lines = {path: set(map(bytes.strip, new.splitlines())) for path, new in created.items()}
+    renamed = {}
+    for old in _blobs(objects, deleted[:_MOST_DELETED]).values():
+        if isinstance(old, bytes) and lines:
+            had = set(map(bytes.strip, old.splitlines()))
+            kept, path = max((len(had & has), path) for path, has in lines.items())
+            if 2 * kept > len(had):
+                renamed[path] = Versions(old, created[path])
+                del lines[path]
+    return renamed
 
 
 def _source_contents(

@@ -35,7 +35,7 @@ def added_level(case: Case) -> Level | None:
     edit = case.edit
     if edit.old:
         return None
-    return _level_of_growth(edit, least=min(_OWN_SHARE * edit.growth, RISKY - 1))
+    return _level_of_growth(edit, least=min(_OWN_SHARE * edit.growth, MUCH_WORSE))
 
 
 def worsened_level(case: Case) -> Level | None:

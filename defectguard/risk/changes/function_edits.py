@@ -31,6 +31,7 @@ class FunctionEdit:
     old: Function | None
     written: list[int]  # its lines of code that the change wrote, from 0
     carried: int  # the branches that it took over from other functions
+    restored: int = 0  # the written branches that an earlier version of its file had
 
     @property
     def written_decisions(self) -> int:
@@ -43,7 +44,7 @@ class FunctionEdit:
     @property
     def gained(self) -> int:
         """The part of its growth that is new logic."""
-        return min(self.growth - self.carried, self.written_decisions)
+        return min(self.growth - self.carried, self.written_decisions - self.restored)
 
 
 def edited_functions(
