@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from defectguard.api.explain import fix_commits
+from defectguard.api.fix_commits import fix_commits
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import FixCommit, ReviewResult, ScanResult
@@ -42,7 +42,7 @@ def browsable_scan(
     listed = scored.ranked(scored.asked)[:top]
     return BrowsableScan(
         scan=scan,
-        fixes=fix_commits(scored, listed),
+        fixes=fix_commits(scored, scored.scores.evidence.tally, listed),
         sources=_sources(scored, [file.path for file in scan.files]) if with_source else None,
         reviews=_reviews(scored),
     )

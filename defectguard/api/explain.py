@@ -1,9 +1,6 @@
-"""What is the evidence behind one file's score, and what should be done next?"""
+"""What is the evidence behind a file's or a function's score, and what should be done next?"""
 
-import os
-import re
 import warnings
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,16 +8,18 @@ import msgspec
 import numpy as np
 
 from defectguard.api.file_risks import file_risks
-from defectguard.api.history_used import iso_date
+from defectguard.api.fix_commits import fix_commits
 from defectguard.api.progress import Progress
-from defectguard.api.project import PathLike, find_root, open_project
-from defectguard.api.results import Companion, Contribution, Explanation, FileRisk, FixCommit
+from defectguard.api.project import PathLike, open_project
+from defectguard.api.results import Companion, Contribution, Explanation, FileRisk, FixCommit, HistoryUsed
 from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
+from defectguard.api.steps import function_step
+from defectguard.api.story import story
+from defectguard.api.targets import function_at, function_named
 from defectguard.api.tree_facts import gather_facts
 from defectguard.cache.versions import space_for
 from defectguard.errors import DefectGuardError
-from defectguard.risk.next_step import next_step
 from defectguard.risk.regions.scores import RegionScores
 from defectguard.text import decode
 
@@ -30,22 +29,20 @@ WIDEST_COMMIT = 20  # files; wider commits pair files that have nothing to do wi
 
 
 def explain(
-    path: PathLike, *, settings: Settings | None = None, progress: Progress | None = None
+    path: PathLike,
+    *,
+    line: int | None = None,
+    function: str | None = None,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
 ) -> Explanation:
+    """With a `line` or the name of a `function`, the result has that function's story too."""
     if Path(path).is_dir():
         raise DefectGuardError(f"{path} is a folder: name one file, or run `defectguard scan {path}`")
     project = open_project([path, surroundings(path)], settings)
     scorer = TreeScorer(project.settings)
     scored = scorer.score(replace(project, asked=project.asked[:1]), gather_facts(project, progress))
-    return explanation(scored, scored.asked[0])
-
-
-def as_reported(path: Path) -> Path:
-    """A path may be copied from a report, which gives it from the root and with line numbers."""
-    bare = Path(re.sub(r":\d+(-\d+)?$", "", str(path)))
-    return (
-        path if os.path.lexists(path) else next(filter(os.path.lexists, (bare, find_root(".") / bare)), path)
-    )
+    return explanation(scored, scored.asked[0], line=line, function=function)
 
 
 def surroundings(path: PathLike) -> Path:
@@ -57,9 +54,20 @@ def surroundings(path: PathLike) -> Path:
     return project.root if open_project(here, Settings()).repository else here
 
 
-def explanation(scored: ScoredTree, file: int) -> Explanation:
+def explanation(
+    scored: ScoredTree, file: int, *, line: int | None = None, function: str | None = None
+) -> Explanation:
     regions = scored.regions([file])
     [risky] = file_risks(scored, [file], regions)
+    index, notices = None, scored.notices
+    if function is not None:
+        index = function_named(regions.layout.functions, function, risky.path)
+    elif line is not None and (index := function_at(regions.layout.functions, line)) is None:
+        notices = [
+            *notices,
+            f"Line {line} is in no function of {risky.path}, so this explains the whole file.",
+        ]
+    [fixes] = fix_commits(scored, scored.scores.evidence.tally, [file])
     everything = range(len(scored.scores.risk))
     return Explanation(
         history=scored.history_used,
@@ -68,24 +76,13 @@ def explanation(scored: ScoredTree, file: int) -> Explanation:
         ranked_files=len(everything),
         baseline_log_odds=scored.scores.heads.files.bias,
         contributions=[Contribution(*part) for part in scored.reasons.contributions(file)],
-        fixes=fix_commits(scored, [file])[0],
+        fixes=fixes,
         changes_with=_companions(scored, file),
         maintainability_index=_maintainability(scored, risky.path),
-        next_step=_next_step(risky, regions),
-        notices=scored.notices,
+        next_step=_next_step(risky, regions, fixes, scored.history_used),
+        notices=notices,
+        story=None if index is None else story(scored, regions, risky, index),
     )
-
-
-def fix_commits(scored: ScoredTree, files: Sequence[int]) -> list[list[FixCommit]]:
-    """Each file's fixes, newest first."""
-    found: dict[int, list[FixCommit]] = {file: [] for file in files}
-    if (tally := scored.scores.evidence.tally) and (history := scored.facts.history):
-        chosen = tally.is_fix & np.isin(tally.events.subject, files)
-        rows = np.column_stack([tally.events.commit, tally.events.subject])[chosen].tolist()
-        for position, file in sorted(rows, key=lambda row: -history.change(row[0]).time):
-            fix = history.change(position)
-            found[file].append(FixCommit(fix.id, iso_date(fix.time), fix.subject, fix.fix or ""))
-    return list(found.values())
 
 
 def _companions(scored: ScoredTree, file: int) -> list[Companion]:
@@ -127,13 +124,13 @@ def _maintainability(scored: ScoredTree, path: str) -> float | None:
     return index
 
 
-def _next_step(file: FileRisk, regions: RegionScores) -> str:
+def _next_step(file: FileRisk, regions: RegionScores, fixes: list[FixCommit], history: HistoryUsed) -> str:
     if file.level == "low":
-        return "Nothing here needs attention first. `defectguard review` lists the lines that do."
+        return "Other files need attention first. `defectguard review` lists their lines."
     if not file.functions:
         top = regions.order()[0]
         lines = f"{regions.layout.starts[top] + 1}-{regions.layout.ends[top]}"
         return f"Read {file.path}:{lines}, the likeliest place for a fix."
     worst = file.functions[0]
-    fixes, last_fix = (worst.history.fixes, worst.history.last_fix) if worst.history else (0, None)
-    return next_step(f"{worst.name} ({file.path}:{worst.start_line})", worst.cyclomatic, fixes, last_fix)
+    step = function_step(worst, fixes, history)
+    return f"Start with {worst.name} ({file.path}:{worst.start_line}). {step.words}"

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from defectguard.risk.levels import FILE_BOUNDS, Bounds
 from defectguard.risk.levels import Level as Level
+from defectguard.risk.next_step import Action
 
 
 class HistoryUsed(Struct, frozen=True):
@@ -98,14 +99,42 @@ class Region(Struct, frozen=True):
     reasons: list[str]
 
 
+class FixCommit(Struct, frozen=True):
+    commit: str
+    date: str
+    subject: str
+    evidence: str  # why it counts as a fix
+    with_tests: bool = False  # whether it changed a test file
+
+
+class Entry(Struct, frozen=True):
+    """A function to work on, or a file's code outside functions."""
+
+    path: str
+    function: str | None
+    start_line: int
+    end_line: int
+    cyclomatic: int | None
+    hot_lines: list[tuple[int, int]]  # the first and last line of each stretch to read
+    fix_share: float  # that of the hot lines, as for a region
+    reasons: list[str]
+    fixes: int
+    last_fix: FixCommit | None
+    tests: list[str]  # the test files that usually change with it
+    action: Action
+    next_step: str
+
+
 class ReviewResult(Struct, frozen=True):
     history: HistoryUsed
     total_lines: int
     budget_lines: int
     lines: int
     expected_fix_share: float
-    regions: list[Region]  # most expected fixes per line first
+    regions: list[Region]  # most expected fixes per line first, but boilerplate waits
     notices: list[str]
+    entries: list[Entry] = []  # the same lines by function, most expected fixes first
+    total_entries: int = 0  # however few `top` lists
 
 
 class Contribution(Struct, frozen=True):
@@ -114,19 +143,35 @@ class Contribution(Struct, frozen=True):
     log_odds: float
 
 
-class FixCommit(Struct, frozen=True):
-    commit: str
-    date: str
-    subject: str
-    evidence: str  # why it counts as a fix
-
-
 class Companion(Struct, frozen=True):
     """A file that usually changes with the explained one."""
 
     path: str
     shared_commits: int
     share: float  # of the explained file's commits
+
+
+class TestedFix(FixCommit, frozen=True):
+    tests: list[str] = []  # the test files that it changed, of those that still exist
+
+
+class PastVersion(Struct, frozen=True):
+    """A function as a change left it."""
+
+    commit: str
+    date: str
+    name: str  # another than today's if it was renamed, or its lines were part of another function
+    cyclomatic: int
+    lines: int
+
+
+class Story(Struct, frozen=True):
+    function: FunctionRisk
+    hot_lines: list[tuple[int, int]]
+    fixes: list[TestedFix]  # newest first
+    tests: list[str]  # the test files that usually change with it
+    complexity: list[PastVersion]  # a sample, oldest first
+    next_step: str
 
 
 class Explanation(Struct, frozen=True):
@@ -141,3 +186,4 @@ class Explanation(Struct, frozen=True):
     maintainability_index: float | None
     next_step: str
     notices: list[str]
+    story: Story | None = None  # of the function asked about; the other fields are of its file

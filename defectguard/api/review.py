@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from defectguard.api.entries import entries
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import Region, ReviewResult
@@ -15,10 +16,11 @@ from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 from defectguard.risk.activity_words import ActivityWords
 from defectguard.risk.regions.layout import LONGEST_REGION
-from defectguard.risk.regions.reading_list import passages
+from defectguard.risk.regions.reading_list import Passages, passages
 from defectguard.risk.regions.scores import RegionScores
 from defectguard.risk.regions.signals import Passage, passage_reasons
 
+DEFAULT_BUDGET = 500
 _LINES = re.compile(r"(\d{1,12}|\d{1,3}(?:[,_ ]\d{3}){1,3})(?: *lines?)?")
 _SHARE = re.compile(r"(\d{1,3}(?:[.,]\d+)?|\.\d+) *%")
 
@@ -46,20 +48,29 @@ class Budget:
 def review(
     paths: PathLike | Sequence[PathLike] = ".",
     *,
-    budget: int | str = 500,
+    budget: int | str = DEFAULT_BUDGET,
+    top: int | None = None,
     settings: Settings | None = None,
     progress: Progress | None = None,
 ) -> ReviewResult:
-    """The regions under `paths` with the most expected fixes per line. `budget` is lines, or like "20%"."""
+    """The regions under `paths` with the most expected fixes per line, and an entry for each function.
+
+    `budget` is lines, or like "20%". `top` shortens the entries only.
+    """
+    if top is not None and top < 1:
+        raise DefectGuardError(f"top must be 1 or more, not {top}")
     parsed = Budget.parse(budget)
     scored = score_tree(open_project(paths, settings), progress)
-    return review_result(scored, scored.regions(scored.asked), parsed)
+    return review_result(scored, scored.regions(scored.asked), parsed, top)
 
 
-def review_result(scored: ScoredTree, scores: RegionScores, budget: Budget) -> ReviewResult:
+def review_result(
+    scored: ScoredTree, scores: RegionScores, budget: Budget, top: int | None = None
+) -> ReviewResult:
     total_lines = sum(scores.layout.lengths)
     budget_lines = budget.of(total_lines)
-    regions = _regions(scored, scores, budget_lines)
+    read = passages(scores, budget_lines)
+    regions, hot = _regions(scored, scores, read), np.flatnonzero(read.of_region >= 0)
     too_small = f"Nothing fits a budget of {budget_lines}: a region can have {LONGEST_REGION} lines."
     return ReviewResult(
         history=scored.history_used,
@@ -68,13 +79,14 @@ def review_result(scored: ScoredTree, scores: RegionScores, budget: Budget) -> R
         lines=sum(region.end_line - region.start_line + 1 for region in regions),
         expected_fix_share=min(sum(region.fix_share for region in regions), 1.0),
         regions=regions,
-        notices=scored.notices + [too_small] * (not regions),
+        notices=scored.notices if regions else [*scored.notices, too_small],
+        entries=entries(scored, scores, hot, top),
+        total_entries=len(np.unique(scores.layout.scope_of_line[scores.layout.starts[hot]])),
     )
 
 
-def _regions(scored: ScoredTree, scores: RegionScores, budget_lines: int) -> list[Region]:
+def _regions(scored: ScoredTree, scores: RegionScores, read: Passages) -> list[Region]:
     layout, paths = scores.layout, scored.facts.measured.paths
-    read = passages(scores, budget_lines)
     activity = ActivityWords(scores.tally.grouped(read.of_region, len(read.file))) if scores.tally else None
     file_reasons = cache(scored.reasons.reasons)
     rows = zip(

@@ -7,13 +7,15 @@ import typer
 
 from defectguard.cli import options
 from defectguard.cli.options import ScoringFlags, with_scoring_flags
-from defectguard.cli.output import BACKTEST_FORMATS, SCAN_FORMATS, Output, Result
+from defectguard.cli.output import BACKTEST_FORMATS, FORMATS, SCAN_FORMATS, Output, Result
 from defectguard.cli.progress import progress_bar
 from defectguard.cli.streams import show
 from defectguard.errors import DefectGuardError
 from defectguard.report.escaping import printable
 
 DEFAULT_TOP = {"table": 15, "markdown": 15}  # formats for programs list everything
+DEFAULT_ENTRIES = {"table": 10, "markdown": 10}
+REVIEW_FORMATS = (*FORMATS, "csv")
 
 app = typer.Typer()
 
@@ -72,19 +74,33 @@ def review(
     flags: ScoringFlags,
     paths: options.Paths = None,
     budget: Annotated[
-        str, typer.Option("--budget", "-b", metavar="LINES", help="Lines to read, such as 500 or 20%.")
-    ] = "500",
-    format: options.Format = None,
+        str | None,
+        typer.Option("--budget", "-b", metavar="LINES", help="Lines to read, such as 20% or 500 (default)."),
+    ] = None,
+    top: Annotated[
+        int | None,
+        typer.Option(
+            "--top",
+            "-n",
+            min=1,
+            metavar="N",
+            help="List N functions. Default: 10; all with --budget, JSON or CSV.",
+        ),
+    ] = None,
+    format: Annotated[str | None, options.format_option(REVIEW_FORMATS)] = None,
     output: options.OutputFile = None,
 ) -> None:
-    """List the lines most worth reading, within a budget."""
+    """List the functions most worth work, with the lines to read and a next step."""
     from defectguard.api import review as reviewing
 
     paths = paths or [Path()]
     settings = flags.settings_for(paths)
-    report = Output(format, output, inputs=[*paths, settings.source])
+    report = Output(format, output, inputs=[*paths, settings.source], formats=REVIEW_FORMATS)
+    if budget is None:
+        budget = str(reviewing.DEFAULT_BUDGET)
+        top = top or DEFAULT_ENTRIES.get(report.format)
     with progress_bar() as progress:
-        result = reviewing.review(paths, budget=budget, settings=settings, progress=progress)
+        result = reviewing.review(paths, budget=budget, top=top, settings=settings, progress=progress)
     report.deliver(result)
 
 
@@ -92,18 +108,21 @@ def review(
 @with_scoring_flags
 def explain(
     flags: ScoringFlags,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A source file.")],
+    target: Annotated[
+        str, typer.Argument(metavar="FILE", help="A source file, FILE:LINE or FILE::FUNCTION.")
+    ],
     format: options.Format = None,
     output: options.OutputFile = None,
 ) -> None:
-    """Show the evidence behind a file's score, and what to do next."""
+    """Show the evidence behind a file's score, or a function's story, and what to do next."""
     from defectguard.api import explain as explaining
+    from defectguard.api.targets import parse_target
 
-    file = explaining.as_reported(file)
+    file, line, function = parse_target(target)
     settings = flags.settings_for([explaining.surroundings(file)])
     report = Output(format, output, inputs=[file, settings.source])
     with progress_bar() as progress:
-        result = explaining.explain(file, settings=settings, progress=progress)
+        result = explaining.explain(file, line=line, function=function, settings=settings, progress=progress)
     report.deliver(result)
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from defectguard.api.results import Explanation, FunctionRisk
+from defectguard.api.steps import function_step
 from defectguard.editor.views import evidence
 from defectguard.report import phrases
 from defectguard.report.escaping import markdown_code, markdown_text, printable
-from defectguard.risk.next_step import next_step
 
 _MOST_LISTED = 3  # a hover shares its window with those of other servers
 
@@ -33,7 +33,7 @@ _MARKDOWN = _Markup(types.MarkupKind.Markdown, markdown_text, _markdown_verbatim
 def hover(function: FunctionRisk | None, explained: Explanation, kinds: Sequence[str]) -> types.MarkupContent:
     """Of a function, or else of the whole file. `kinds` are the editor's, the preferred one first."""
     markup = _MARKDOWN if kinds and kinds[0] == _MARKDOWN.kind else _PLAIN
-    blocks = [*_function_blocks(function, markup)] if function else []
+    blocks = [*_function_blocks(function, explained, markup)] if function else []
     if not function or function.level != "low":
         blocks += _file_blocks(explained, markup, with_step=not function)
     else:
@@ -41,13 +41,11 @@ def hover(function: FunctionRisk | None, explained: Explanation, kinds: Sequence
     return types.MarkupContent(markup.kind, "\n\n".join(blocks))
 
 
-def _function_blocks(function: FunctionRisk, markup: _Markup) -> Iterator[str]:
+def _function_blocks(function: FunctionRisk, explained: Explanation, markup: _Markup) -> Iterator[str]:
     level = markup.strong(f"{function.level} risk")
     yield f"{markup.verbatim(function.name)}: {level} ({function.risk:.2f}): {evidence(function)}."
     if function.level != "low":
-        past = function.history
-        fixes, last_fix = (past.fixes, past.last_fix) if past else (0, None)
-        yield _step(next_step("this function", function.cyclomatic, fixes, last_fix), markup)
+        yield _step(function_step(function, explained.fixes, explained.history).words, markup)
 
 
 def _step(step: str, markup: _Markup) -> str:

@@ -68,6 +68,7 @@ class Table(NamedTuple):
     titled: bool = True
     indented: bool = False
     spaced: bool = False  # an empty line after each row
+    checklist: bool = False  # in Markdown, a task for each row: its last column, above its details
 
 
 Block = Heading | Paragraph | Gap | Table

@@ -11,6 +11,7 @@ from defectguard.api.results import (
     ReviewResult,
     ScanResult,
 )
+from defectguard.report.document import Piece, Span
 from defectguard.risk.levels import FILE_BOUNDS, Bounds, hundredths
 from defectguard.risk.wording import counted, tallied, times
 from defectguard.study.backtest.results import BacktestResult, Calibration, Estimate, MeasureName
@@ -120,6 +121,11 @@ def standing(result: Explanation) -> str:
 
 def heading_of_part(title: str, shown: int, total: int) -> str:
     return title if total <= shown else f"{title} ({shown} of {total:,})"
+
+
+def paths(names: list[str]) -> list[Piece]:
+    pieces: list[Piece] = [piece for name in names for piece in (", ", Span(name, "place"))]
+    return pieces[1:]
 
 
 def has_chances(files: list[FileRisk]) -> bool:

@@ -17,6 +17,12 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
+def line_ranges(ranges: Sequence[tuple[int, int]]) -> str:
+    """Each from its first line to its last."""
+    parts = [f"{first}-{last}" if first < last else str(first) for first, last in ranges]
+    return f"{'line' if len(parts) == 1 and parts[0].isdigit() else 'lines'} {', '.join(parts)}"
+
+
 def times(number: float) -> str:
     return {1: "once", 2: "twice"}.get(int(number), f"{number:,.0f} times")
 

@@ -146,7 +146,7 @@ def test_explain_gives_evidence_and_a_next_step(busy_repo):
     assert [fix.commit for fix in result.fixes] == hashes
     assert [(each.path, each.shared_commits) for each in result.changes_with] == [("pkg/mod30.py", 7)]
     assert 0 < result.maintainability_index < 100
-    assert result.next_step.startswith("Test task9_0 (pkg/mod09.py:1), which was fixed 15 times")
+    assert result.next_step.startswith("Start with task9_0 (pkg/mod09.py:1). Add a test for the fix")
     assert hashes[0][:7] in result.next_step
 
 

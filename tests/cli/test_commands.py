@@ -94,9 +94,15 @@ def test_cache_flags(cli, small_repo, tmp_path):
 def test_review_keeps_to_its_budget(cli, busy_repo):
     regions = cli.json("review", "--budget", "60")["regions"]
     assert 30 < sum(region["end_line"] - region["start_line"] + 1 for region in regions) <= 60
-    place = "{path}:{start_line}-{end_line}".format(**regions[0])
+    place = "{path}:{start_line}".format(**cli.json("review", "--budget", "60")["entries"][0])
     assert place in cli.run("review", "--budget", "60").stdout
     assert f"`{place}`" in cli.run("review", "-b", "60", "-f", "markdown").stdout
+    assert "Complexity over time" in cli.run("explain", place).stdout
+
+
+def test_review_lists_ten_things_unless_given_a_budget(cli, busy_repo):
+    assert cli.run("review", "-f", "markdown").stdout.count("- [ ]") == 10
+    assert cli.run("review", "-f", "markdown", "--budget", "500").stdout.count("- [ ]") > 10
 
 
 @pytest.mark.parametrize("format", ["table", "markdown", "json"])

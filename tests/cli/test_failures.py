@@ -20,7 +20,7 @@ from defectguard.cli.main import main
         ("scan --output nowhere/report.json", "there is no folder nowhere"),
         ("scan --output app", "it is a folder"),
         ("review --budget lots", "lots"),
-        ("review --format csv", "--format"),
+        ("review --format sarif", "--format"),
         ("explain", "FILE"),
         ("explain app", "app"),
         ("explain app/core.py --output app/../app/core.py", "would overwrite"),

@@ -122,16 +122,15 @@ def test_names_and_subjects_stay_text_in_every_format(project, run, function):
     names = ["\x1b[2J\x07.py", "line\nbreak.py", os.fsdecode(b"\xff\x9b.py"), "=1+1.py", "@SUM(1).py"]
     project.commit("Fix \x1b]0;title\x07\x9b", dict.fromkeys(names, function("odd", 30)), author="\x1b[1mA")
     project.commit("Fix \x1b[2J", dict.fromkeys(names, function("odd", 31)), days=400)
-    project.write(dict.fromkeys(names, function("odd", 45)))
+    project.write(dict.fromkeys(names, function("odd", 45)) | {names[0]: function("odd", 90)})
     formats = {"scan": SCAN_FORMATS, "check": CHECK_FORMATS, "backtest": BACKTEST_FORMATS}
     for command, *more in [["scan"], ["check"], ["backtest"], ["review"], ["commits"], ["explain", names[0]]]:
         for format in set(formats.get(command, FORMATS)) - {"html"}:
             written = run(command, *more, "--format", format)
             assert not set("\x1b\x07\x9b") & set(written.out + written.err), (command, format)
-            assert "[2J" in written.out.replace("\\", "") or format in ("sarif", "markdown"), (
-                command,
-                format,
-            )
+            # A backtest with so few fixes names no files.
+            if command != "backtest" and format not in ("sarif", "markdown"):
+                assert "[2J" in written.out.replace("\\", ""), (command, format)
     rows = list(csv.reader(io.StringIO(run("scan --format csv").out.lstrip("\ufeff"))))
     assert {"'=1+1.py", "'@SUM(1).py", r"line\nbreak.py", r"\xff\x9b.py"} <= {c for row in rows for c in row}
 

@@ -35,13 +35,25 @@ def scan(path="src/parser.py", text="fixed 4 times"):
 
 def review(path, text):
     regions = [r.Region(path, 12, 31, "parse", False, 0.04, [text]), r.Region(path, 1, 9, None, False, 0, [])]
-    return r.ReviewResult(HISTORY, 12_000, 30, 29, 0.04, regions, [])
+    fix = r.FixCommit("b" * 40, "2020-12-01", text, text)
+    entry = r.Entry(path, "parse", 12, 60, 17, [(12, 31)], 0.04, [text], 2, fix, [path], "read", text)
+    return r.ReviewResult(HISTORY, 12_000, 30, 29, 0.04, regions, [], [entry], 2)
 
 
 def explanation(path, text):
     return r.Explanation(
         *(HISTORY, file_risk(path, text), 1, 40, -1.0, [r.Contribution("fixes", text, 2.9)]),
         *([r.FixCommit("b" * 40, "2020-12-01", text, text)], [r.Companion(path, 5, 0.55)], 31.2, text, []),
+    )
+
+
+def story(path, text):
+    explained = explanation(path, text)
+    fixes = [r.TestedFix("b" * 40, "2020-12-01", text, text, True, [path])]
+    function = msgspec.structs.replace(explained.file.functions[0], history=ACTIVITY)
+    versions = [r.PastVersion("b" * 40, "2020-12-01", text, 9, 30)]
+    return msgspec.structs.replace(
+        explained, story=r.Story(function, [(12, 21)], fixes, [path], versions, text)
     )
 
 
@@ -59,7 +71,7 @@ def as_table(result, **options):
     return terminal.render(lay_out(result), **options)
 
 
-every_result = pytest.mark.parametrize("make", [scan, review, explanation, backtest])
+every_result = pytest.mark.parametrize("make", [scan, review, explanation, story, backtest])
 
 
 def test_scan_table():
@@ -98,7 +110,7 @@ def test_a_long_path_stays_whole(make):
 def test_users_text_stays_text(make, text):
     result = make(text, f"word {text} " * 20)
     outputs = [as_table(result).plain, markdown.render(lay_out(result)), as_json(result)]
-    for output in [*outputs, as_csv(*sheet(scan(text, text)))]:
+    for output in [*outputs, as_csv(*sheet(scan(text, text))), as_csv(*sheet(review(text, text)))]:
         assert "##[" not in output
         assert all(line.isprintable() and not line.lstrip().startswith("::") for line in output.split("\n"))
     assert "<img" not in MarkdownIt().enable("table").render(outputs[1])
@@ -110,7 +122,7 @@ def test_json_is_ascii_and_loses_nothing(make, text):
     result = make(text, text)
     output = as_json(result)
     assert output.isascii()
-    assert json.loads(output) == {"schema_version": 1, **msgspec.to_builtins(result)}
+    assert json.loads(output) == json.loads(json.dumps({"schema_version": 1, **msgspec.to_builtins(result)}))
 
 
 def test_csv_has_metrics_and_history_but_no_formula():

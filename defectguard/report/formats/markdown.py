@@ -26,7 +26,7 @@ def render(document: Document, title_level: int = 2) -> str:
             blocks.append(f"{'#' * level} {_inline(block.words)}")
             level = title_level + 1
         elif isinstance(block, Table):
-            blocks.append(_table(block))
+            blocks.append(_checklist(block) if block.checklist else _table(block))
         elif isinstance(block, Paragraph) and block.only != "terminal":
             blocks.append(_inline(block.words))
     return "\n\n".join(blocks) + "\n"
@@ -37,6 +37,15 @@ def _table(table: Table) -> str:
     rule = [_RULES[column.align] for column in table.columns] + [_RULES["<"]] * len(table.details)
     lines = [map(_inline, titles), rule, *(map(_inline, row) for row in table.rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _checklist(table: Table) -> str:
+    lines, width = [], len(table.columns)
+    for row in table.rows:
+        lines.append(f"- [ ] {_inline(row[width - 1])}")
+        details = zip(table.details, map(_inline, row[width:]), strict=True)
+        lines += [f"  - {_inline(detail.title)}: {text}" for detail, text in details if text]
+    return "\n".join(lines)
 
 
 def _inline(words: Words) -> str:

@@ -14,6 +14,7 @@ from defectguard.report.document import (
     dim,
     place,
 )
+from defectguard.report.layouts import story
 from defectguard.risk.wording import counted
 
 MOST_LISTED = 5  # functions and companions
@@ -21,6 +22,9 @@ MOST_FIXES = 10
 
 
 def lay_out(result: Explanation) -> Document:
+    if result.story:
+        yield from story.lay_out(result, result.story)
+        return
     file = result.file
     yield Heading([Span(file.path, "file"), "  ", Bar(file.risk, file.level), Span(file.level, file.level)])
     yield Paragraph(phrases.standing(result))

@@ -3,24 +3,37 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from defectguard.risk.activity import YEAR_DAYS, Tally
+from defectguard.risk.activity import YEAR_DAYS, Array, Tally
 from defectguard.risk.regions.layout import Layout
 
 _FEWEST_BRANCHES = 4
+_MOST_TOKENS_PER_BRANCH = 80  # a typical function with branches has about 25
 _TROUBLE = 3  # fixes in a year, which make even a single branch worth reading
 
 
 def boilerplate(layout: Layout, tally: Tally | None) -> NDArray[np.bool_]:
-    """Logic has a branch in or beside it, and a few in its function or, outside functions, around it."""
-    branches, scope = layout.region_sums(layout.decisions), layout.scope_of_line[layout.starts]
-    adjacent = scope[1:] == scope[:-1]
-    nearby = branches.copy()
-    nearby[1:] += branches[:-1] * adjacent
-    nearby[:-1] += branches[1:] * adjacent
-    function = layout.region_function
-    in_scope = np.where(function >= 0, np.bincount(function + 1, branches)[function + 1], nearby)
-    trivial = in_scope < _FEWEST_BRANCHES
+    """Logic has a branch in or beside it, and enough in its function or, outside functions, around it."""
+    branches, function = layout.region_sums(layout.decisions), layout.region_function
+
+    def in_scope(values: Array) -> Array:
+        return np.where(
+            function >= 0, np.bincount(function + 1, values)[function + 1], _nearby(layout, values)
+        )
+
+    enough = np.maximum(
+        _FEWEST_BRANCHES, in_scope(layout.region_sums(layout.tokens)) / _MOST_TOKENS_PER_BRANCH
+    )
+    trivial = in_scope(branches) < enough
     if tally:
         trivial &= tally.within(YEAR_DAYS, fixes=True) < _TROUBLE
-    found: NDArray[np.bool_] = (nearby == 0) | trivial
+    found: NDArray[np.bool_] = (_nearby(layout, branches) == 0) | trivial
     return found
+
+
+def _nearby(layout: Layout, values: Array) -> Array:
+    """Each region's value with those of its two neighbours, where they share its function."""
+    adjacent = np.diff(layout.scope_of_line[layout.starts]) == 0
+    sums = values.copy()
+    sums[1:] += values[:-1] * adjacent
+    sums[:-1] += values[1:] * adjacent
+    return sums

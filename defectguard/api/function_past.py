@@ -1,0 +1,90 @@
+"""What a function's past tells: the tests that came with its changes, and its complexity over time."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
+
+from defectguard.api.history_used import iso_date
+from defectguard.api.results import PastVersion
+from defectguard.api.tree_facts import TreeFacts
+from defectguard.metrics.languages import SUFFIXES
+from defectguard.metrics.owners import NO_FUNCTION, line_owners
+from defectguard.metrics.records import FunctionMetrics, Measurement, Outline
+from defectguard.repo.history.lines import Touch
+from defectguard.repo.history.rules import PENDING
+
+MOST_TESTS = 2
+MOST_VERSIONS = 7  # each has to be parsed
+_LEAST_VOTES = 1
+_NAMESAKE_WEIGHT = 3
+
+
+def tests_by_change(facts: TreeFacts, positions: Iterable[int]) -> dict[int, list[str]]:
+    """The test files that each change edited, of those that still exist."""
+    history = facts.history
+    if history is None:
+        return {}
+    tests = {each.path for each in facts.measured.skipped if each.kind == "test"}
+    tested = [position for position in set(positions) if history.change(position).with_tests]
+    return {
+        position: sorted({each.path for each in diff.footprints if each.churn} & tests)
+        for position, diff in zip(tested, history.diffs(tested), strict=True)
+    }
+
+
+def usual_tests(path: str, changes: Iterable[tuple[Sequence[str], int]]) -> list[str]:
+    """Each change, given as its tests and its breadth, has one vote to share out among its files.
+
+    A test named after `path` counts more.
+    """
+    stem = PurePosixPath(path).stem.lower()
+    votes: dict[str, float] = {}
+    for tests, breadth in changes:
+        for test in tests:
+            weight = _NAMESAKE_WEIGHT if stem in test.rpartition("/")[2].lower() else 1
+            votes[test] = votes.get(test, 0) + weight / max(len(tests), breadth)
+    ranked = sorted(votes, key=lambda test: -votes[test])
+    return [test for test in ranked[:MOST_TESTS] if votes[test] >= max(_LEAST_VOTES, votes[ranked[0]] / 2)]
+
+
+def past_versions(facts: TreeFacts, file: int, function: int) -> list[PastVersion]:
+    """After a few of the function's changes, evenly spread from its first to its last."""
+    history, repository, outline = facts.history, facts.project.repository, facts.measured.outline(file)
+    if not (history and repository):
+        return []
+    from defectguard.metrics.measure import measure
+
+    owners = line_owners(outline)
+    touched: dict[int, list[tuple[Touch, list[int]]]] = {}
+    for touch in history.touches(facts.versions[file], owners):
+        own = [at for at, line in enumerate(touch.lines) if line >= 0 and owners[line] == function]
+        if own and history.change(touch.position).id != PENDING:
+            touched.setdefault(touch.position, []).append((touch, [touch.hunk.new_start + at for at in own]))
+    positions = _spread(sorted(touched, key=lambda position: (history.change(position).time, -position)))
+    widest = [max(touched[position], key=lambda each: len(each[1])) for position in positions]
+    with repository.objects(SUFFIXES) as objects:
+        contents = objects.contents([touch.edit.blob for touch, _ in widest])
+    versions = []
+    for (touch, lines), content in zip(widest, contents, strict=True):
+        old = measure(touch.edit.path, content or b"", forced=True)
+        name = outline.functions[function].name
+        if isinstance(old, Measurement) and (then := _holder(old.outline, lines, name)):
+            change, counts = history.change(touch.position), then.counts
+            versions.append(
+                PastVersion(change.id, iso_date(change.time), then.name, counts.cyclomatic, counts.lines)
+            )
+    return versions
+
+
+def _spread(positions: list[int]) -> list[int]:
+    if len(positions) <= MOST_VERSIONS:
+        return positions
+    return [positions[step * (len(positions) - 1) // (MOST_VERSIONS - 1)] for step in range(MOST_VERSIONS)]
+
+
+def _holder(outline: Outline, lines: Sequence[int], name: str) -> FunctionMetrics | None:
+    """The function with most of these lines, and one of today's name before any other."""
+    owners = line_owners(outline)
+    held = Counter(owners[line] for line in lines if line < len(owners) and owners[line] != NO_FUNCTION)
+    holders = [outline.functions[index] for index, _ in held.most_common()]
+    return min(holders, key=lambda each: each.name != name, default=None)
