@@ -1,28 +1,48 @@
-"""A scan with all that a reader may look up next: fix commits, review lists and source text."""
+"""A scan with all that a reader may look up next: fix commits, the reading order and source text."""
 
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec import Struct
 
+from defectguard.api.file_risks import file_risks
 from defectguard.api.fix_commits import fix_commits
+from defectguard.api.permalinks import Permalinks, disk_permalinks
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
-from defectguard.api.results import FixCommit, ReviewResult, ScanResult
-from defectguard.api.review import Budget, review_result
+from defectguard.api.results import FileRisk, FixCommit, ScanResult
 from defectguard.api.scan import scan_result
 from defectguard.api.scored_tree import ScoredTree, score_tree
 from defectguard.api.settings import Settings
+from defectguard.risk.regions.scores import RegionScores
 from defectguard.text import decode
 
-_BUDGETS = (50, 100, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 7500, 10_000, 20_000, 50_000)
-_BUDGET_SHARES = (0.05, 0.1, 0.2, 1.0)
+
+class BrowsableFile(Struct, frozen=True):
+    risk: FileRisk
+    length: int  # the lines that a budget counts
+    fixes: list[FixCommit]  # newest first
+    function_fixes: list[list[FixCommit]]  # likewise, for each of `risk.functions`
+
+
+class ReadingOrder(Struct, frozen=True):
+    """Every region, most expected fixes per line first. A budget buys the first that fit, of any files."""
+
+    file: list[int]  # a position in the files
+    function: list[int]  # a position in that file's functions, or -1
+    start_line: list[int]
+    lines: list[int]
+    fix_share: list[float]
+    boilerplate: list[bool]
 
 
 class BrowsableScan(Struct, frozen=True):
     scan: ScanResult
-    fixes: list[list[FixCommit]]  # for each of the scan's files, newest first
-    sources: list[str | None] | None  # likewise, if asked for; None for a file that has gone since
-    reviews: list[ReviewResult]  # by rising budget
+    files: list[BrowsableFile]  # riskiest first, and all of them, since `top` does not bound the review list
+    order: ReadingOrder
+    sources: list[str | None] | None  # of the scan's files, if asked for; None for a file that has gone since
+    links: Permalinks | None
+    rests_on_size: bool
 
     @property
     def notices(self) -> list[str]:
@@ -38,28 +58,63 @@ def browsable_scan(
     progress: Progress | None = None,
 ) -> BrowsableScan:
     scored = score_tree(open_project(paths, settings), progress)
-    scan = scan_result(scored, top=top)
-    listed = scored.ranked(scored.asked)[:top]
+    scan = scan_result(scored, top=top, functions=False)
+    regions = scored.regions(scored.asked)
+    risks = file_risks(scored, scored.asked, regions)
+    numbers = _function_numbers(regions, risks)
+    files = dict(zip(scored.asked, _files(scored, regions, risks, numbers), strict=True))
+    ranked, blobs = scored.ranked(scored.asked), scored.facts.measured.blobs
     return BrowsableScan(
         scan=scan,
-        fixes=fix_commits(scored, scored.scores.evidence.tally, listed),
+        files=[files[file] for file in ranked],
+        order=_reading_order(regions, ranked, numbers),
         sources=_sources(scored, [file.path for file in scan.files]) if with_source else None,
-        reviews=_reviews(scored),
+        links=disk_permalinks(scored.project, {file.path: blobs[file.path] for file in risks}),
+        rests_on_size=scored.rests_on_size,
+    )
+
+
+def _function_numbers(regions: RegionScores, risks: Sequence[FileRisk]) -> list[list[int]]:
+    """Results list a file's functions by risk. These are their numbers in the layout."""
+    layout = regions.layout
+    namesakes: dict[tuple[int, str, int, int], list[int]] = {}
+    for number, (file, each) in enumerate(zip(layout.function_file.tolist(), layout.functions, strict=True)):
+        namesakes.setdefault((file, each.name, each.start_line, each.end_line), []).append(number)
+    return [
+        [namesakes[file, each.name, each.start_line, each.end_line].pop(0) for each in risk.functions]
+        for file, risk in enumerate(risks)
+    ]
+
+
+def _files(
+    scored: ScoredTree, regions: RegionScores, risks: Sequence[FileRisk], numbers: Sequence[Sequence[int]]
+) -> list[BrowsableFile]:
+    layout = regions.layout
+    function_fixes = fix_commits(scored, regions.function_tally, range(len(layout.functions)))
+    file_fixes = fix_commits(scored, scored.scores.evidence.tally, scored.asked)
+    return [
+        BrowsableFile(risk, length, fixes, [function_fixes[number] for number in own])
+        for risk, length, fixes, own in zip(risks, layout.lengths, file_fixes, numbers, strict=True)
+    ]
+
+
+def _reading_order(
+    regions: RegionScores, ranked: Sequence[int], numbers: Sequence[Sequence[int]]
+) -> ReadingOrder:
+    layout, order = regions.layout, regions.order()
+    rank = {file: position for position, file in enumerate(ranked)}
+    position = {-1: -1} | {number: at for own in numbers for at, number in enumerate(own)}
+    file = layout.region_file[order]
+    return ReadingOrder(
+        file=[rank[each] for each in layout.files[file].tolist()],
+        function=[position[number] for number in layout.region_function[order].tolist()],
+        start_line=(layout.starts[order] - layout.first_lines[file] + 1).tolist(),
+        lines=(layout.ends - layout.starts)[order].tolist(),
+        fix_share=(regions.expected[order] / np.sum(regions.expected)).tolist(),
+        boilerplate=regions.boilerplate[order].tolist(),
     )
 
 
 def _sources(scored: ScoredTree, paths: Sequence[str]) -> list[str | None]:
     contents = scored.project.disk_tree().read(paths)
     return [None if content is None else decode(content) for content in contents]
-
-
-def _reviews(scored: ScoredTree) -> list[ReviewResult]:
-    regions = scored.regions(scored.asked)
-    total = sum(regions.layout.lengths)
-    budgets = {*_BUDGETS, *(Budget(share=share).of(total) for share in _BUDGET_SHARES)}
-    least, most = min(total, _BUDGETS[0]), min(total, _BUDGETS[-1])
-    return [
-        review_result(scored, regions, Budget(lines=lines))
-        for lines in sorted(budgets)
-        if least <= lines <= most
-    ]

@@ -44,12 +44,17 @@ class ScoredTree:
         return FileReasons(self.scores)
 
     @property
+    def rests_on_size(self) -> bool:
+        """History has little or no part in the scores."""
+        return self.scores.history_share < _THIN_HISTORY
+
+    @property
     def history_used(self) -> HistoryUsed:
         """Its summary says so where history has little part in the scores."""
         used = self.facts.history_used
         if not used.commits:
             return replace(used, summary=f"{used.summary}, so the scores rest on size and complexity")
-        if self.scores.history_share < _THIN_HISTORY:
+        if self.rests_on_size:
             caveat = "too few commits or files to compare, so the scores rest mostly on size and complexity"
             return replace(used, summary=f"{used.summary}; {caveat}")
         return used

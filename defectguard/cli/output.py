@@ -107,9 +107,9 @@ def _page(result: object, about: Sequence[Path]) -> str:
     from defectguard.api.project import find_root
     from defectguard.report.formats import html
 
-    above = find_root(about).parent
-    names = dict.fromkeys(real_path(path).relative_to(above).as_posix() for path in about)
-    return html.render(result, textwrap.shorten(", ".join(names), LONGEST_SUBJECT, placeholder=" ..."))
+    root = find_root(about)
+    names = dict.fromkeys(path.resolve().relative_to(root.parent).as_posix() for path in about)
+    return html.render(result, textwrap.shorten(", ".join(names), LONGEST_SUBJECT, placeholder=" ..."), root)
 
 
 def _table(document: Document, *, for_stdout: bool) -> str:

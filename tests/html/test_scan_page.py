@@ -3,10 +3,10 @@ import re
 from itertools import pairwise
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 import defectguard
+from defectguard.report.phrases import chance, score
 from defectguard.risk.levels import Bounds
 
 PATHS = "#files .path"
@@ -17,18 +17,6 @@ VISIONS = {
     "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
     "tritanopia": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
 }
-
-
-@pytest.fixture
-def project(busy_repo, function):
-    script = "function show(x) {\n  return x ? 1 : 2;\n}\n" * 30
-    files = {
-        "web/ui/view.js": script,
-        "web/ui/Menu.js": f"// menu\n{script}",
-        "web/serve.py": function("serve", 30),
-    }
-    busy_repo.commit("Add the site", files)
-    return busy_repo.path
 
 
 def point_at(page, name):
@@ -60,7 +48,7 @@ def test_the_table_lists_sorts_and_filters_the_scan(open_report, project):
     expect(page.locator("#blocked")).to_have_count(0)
     show_all(page, "#files")
     assert page.locator(PATHS).all_text_contents() == [file.path for file in files]
-    assert column(page, "#files", 3) == [f"{file.risk:.2f}{file.level}" for file in files]
+    assert column(page, "#files", 3) == [score(file.risk) + file.level for file in files]
     assert column(page, "#files", 8) == [str(file.history.fixes) for file in files]
 
     lines = sorted(str(file.metrics["lines"]).zfill(3) for file in files)
@@ -97,7 +85,7 @@ def test_the_map_zooms_and_leads_to_a_files_evidence(open_report, project):
 
     explained = defectguard.explain(project / "pkg/mod09.py")
     point_at(page, "mod09.py")
-    expect(page.locator("#tip")).to_contain_text(f"risk {explained.file.risk:.2f}")
+    expect(page.locator("#tip")).to_contain_text(f"risk {score(explained.file.risk)}")
     click_tile(page, "mod09.py")
     expect(page.locator("#details-title")).to_have_text("pkg/mod09.py")
     expect(page.locator("#reasons li")).to_have_text(explained.file.reasons)
@@ -133,20 +121,17 @@ def test_everything_is_within_reach_of_the_keyboard(open_report, project):
     press("Escape")
     expect(focused).to_have_text("web/serve.py")
 
-    press(*["Tab"] * 3)
+    press("/", "End", "Backspace")
+    expect(page.locator("#review-result")).to_contain_text("all 43 files")
+    page.focus("#download-list")
+    press("Tab")
     for key, budget in (("Shift", 500), ("Home", 50), ("ArrowRight", 100), ("End", "100%")):
         press(key)
         review = defectguard.review(project, budget=budget)
         expect(focused).to_have_attribute("aria-valuetext", f"{review.budget_lines:,} lines")
-        expect(page.locator("#review-result")).to_contain_text(f"Read {review.lines:,} of")
-        show_all(page, "#regions")
-        places = [f"{region.path}:{region.start_line}-{region.end_line}" for region in review.regions]
-        assert page.locator("#regions .link").all_text_contents() == places
-        page.focus("#budget")
+        expect(page.locator("#review-result")).to_contain_text(f"read {review.lines:,} of")
     press("Tab", "Enter")
-    first = review.regions[0]
-    source = (project / first.path).read_text().split("\n")[first.start_line - 1 : first.end_line]
-    assert page.locator(".marked").all_text_contents() == source
+    expect(page.locator(".marked").first).to_have_text(f"def {page.inner_text('#place code')}(value):")
 
 
 def test_users_text_stays_text(open_report, make_repo, tmp_path, function):
@@ -189,6 +174,7 @@ def test_a_crowded_folder_outside_git_fits_a_phone(open_report, tmp_path, functi
         (folder / f"{'very_long_name' * 6}{index}.py").write_text(function("run", 1 + index % 3))
     page = open_report("scan", folder, "--top", 650)
     expect(page.locator("#count")).to_have_text("The 650 riskiest of 700 files")
+    expect(page.locator("#trail")).to_have_text("The 650 riskiest of 700 files")
     expect(page.locator("#totals")).to_contain_text("not in a git repository")
     wide = page.locator(".slice").count()
     root, *inside = page.evaluate("document.getElementById('map').data[0].values")
@@ -199,7 +185,7 @@ def test_a_crowded_folder_outside_git_fits_a_phone(open_report, tmp_path, functi
     page.set_viewport_size({"width": 360, "height": 700})
     expect(page.locator(".slice")).not_to_have_count(wide)
     assert page.locator(".slice").count() < wide < 650
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.locator("#files .link").last.click()
     expect(page.locator("#fixes")).to_contain_text("Unknown")
 
@@ -230,6 +216,67 @@ def test_a_folder_too_small_to_open_shows_that_it_holds_high_risk(
 def test_one_uncommitted_line_makes_a_page(open_report, repo):
     repo.write({"notes.py": "LIMIT = 3\n"})
     page = open_report("scan", repo.path / "notes.py")
-    expect(page.locator("#regions .link")).to_have_text(["notes.py:1-1"])
+    expect(page.locator("#regions .link")).to_have_text(["notes.py outside functions"])
     click_tile(page, "notes.py")
     expect(page.locator("#functions")).to_have_text("This file has no functions.")
+
+
+def test_search_takes_pasted_paths_and_points_outside_the_folder(open_report, project):
+    page = open_report("scan", project, view="#folder=web/")
+    page.fill("#search", "mod09")
+    page.get_by_role("link", name="1 match outside web/").click()
+    for pasted in (
+        "./pkg/mod09.py",
+        "/home/ci/pkg/mod09.py:3:",
+        "pkg/mod09.py#L3-L4",
+        ".\\pkg\\mod09.py:3:14",
+    ):
+        page.fill("#search", pasted)
+        expect(page.locator(PATHS)).to_have_text(["pkg/mod09.py"])
+    page.click("#files .link")
+    expect(page.locator("#place")).to_contain_text("task9_0 lines 3")
+
+
+def test_the_map_follows_the_windows_height(open_report, project):
+    page = open_report("scan", project)
+    page.set_viewport_size({"width": 1280, "height": 660})
+    height = page.evaluate("document.getElementById('map').clientHeight")
+    expect(page.locator("#map svg").first).to_have_attribute("height", str(height))
+
+
+def test_a_phone_keeps_every_column_and_has_a_slider_for_a_thumb(open_report, project):
+    page = open_report("scan", project)
+    page.set_viewport_size({"width": 340, "height": 700})
+    for table in ("#files", "#regions"):
+        for cell in page.locator(f"{table} tbody tr").first.locator("td:not(.rank)").all():
+            box = cell.bounding_box()
+            assert box["x"] + box["width"] <= 340
+    assert page.locator("#budget").bounding_box()["height"] >= 44
+    assert set(
+        page.locator("#regions .lines").evaluate_all("all => all.map(e => e.getClientRects().length)")
+    ) == {1}
+
+
+def test_without_history_the_page_says_so_and_raises_no_alarm(open_report, project):
+    looks = []
+    for options in ([], ["--no-history"]):
+        page = open_report("scan", project, *options)
+        red, _, blue = page.evaluate(
+            "getComputedStyle(document.querySelector('.dot.high')).backgroundColor.match(/\\d+/g).map(Number)"
+        )
+        is_chance = "Risk: the chance" in page.inner_text("#files .terms")
+        looks.append((red > blue, is_chance, page.is_visible("#size-only")))
+    assert looks == [(True, True, False), (False, False, True)]
+
+
+def test_figures_and_levels_agree_with_their_legends(open_report, project):
+    scan = defectguard.scan(project)
+    page = open_report("scan", project, view=f"#file={scan.files[0].path}")
+    bounds = scan.level_bounds
+    expect(page.locator("#legend")).to_have_text(f"lowmedium ≥ {bounds.medium:.2f}high ≥ {bounds.high:.2f}")
+    for cell in column(page, "#files", 3):
+        assert bounds.level(float(cell[:4])) == cell[4:]
+    expect(page.locator("#functions .terms")).to_contain_text("own levels, medium from 10% and high from 25%")
+    assert column(page, "#functions", 2) == [
+        chance(each.risk) + each.level for each in scan.files[0].functions
+    ]

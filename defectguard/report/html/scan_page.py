@@ -1,37 +1,30 @@
-"""The data of a scan's page. Long lists are rows without field names, which scan.js puts back."""
+"""The data of a scan's page. Long lists are rows without field names, which files.js puts back."""
 
-from collections.abc import Hashable, Iterable
+from msgspec.structs import asdict
 
-from msgspec.structs import asdict, astuple
-
-from defectguard.api.browsable_scan import BrowsableScan
-from defectguard.api.results import FileRisk, FunctionRisk, Region
+from defectguard.api.browsable_scan import BrowsableFile, BrowsableScan
+from defectguard.api.results import FixCommit, FunctionRisk
 from defectguard.report import phrases
-from defectguard.report.html.document import document
+from defectguard.report.html.document import Records, document
+from defectguard.risk.levels import FUNCTION_BOUNDS, hundredths
 
-Row = tuple[Hashable, ...]
+_SCRIPTS = (
+    *("view", "editor", "files", "folders", "filters"),
+    *("treemap", "table", "reading", "review"),
+    *("source", "fixes", "details"),
+)
+_SHARE_STEPS = 10**8  # whole numbers are shorter to write than fractions
 
 
-class _Pool(dict[Row, int]):
-    """Rows that several lists share, each stored once."""
+class _Commits(dict[FixCommit, int]):
+    """Each is stored once, however many files it fixed."""
 
-    def numbers(self, rows: Iterable[Row]) -> list[int]:
-        return [self.setdefault(row, len(self)) for row in rows]
+    def numbers(self, fixes: list[FixCommit]) -> list[int]:
+        return [self.setdefault(fix, len(self)) for fix in fixes]
 
 
 def render(browsable: BrowsableScan, subject: str) -> str:
-    scan, regions, commits = browsable.scan, _Pool(), _Pool()
-    budgets = [
-        {
-            "budget": review.budget_lines,
-            "title": phrases.review_title(review),
-            "lineShare": review.lines / review.total_lines,
-            "fixShare": review.expected_fix_share,
-            "regions": regions.numbers(map(_region_row, review.regions)),
-        }
-        for review in browsable.reviews
-    ]
-    fixes = [commits.numbers(map(astuple, of_file)) for of_file in browsable.fixes]
+    scan, order, commits = browsable.scan, browsable.order, _Commits()
     data = {
         "scan": {
             "title": phrases.scan_title(scan),
@@ -41,33 +34,41 @@ def render(browsable: BrowsableScan, subject: str) -> str:
             "history": asdict(scan.history),
             "hasChances": phrases.has_chances(scan.files),
             "hasSources": browsable.sources is not None,
-            "bounds": {"medium": scan.level_bounds.medium, "high": scan.level_bounds.high},
-            "files": [_file_row(file) for file in scan.files],
+            "bounds": {"file": asdict(scan.level_bounds), "function": asdict(FUNCTION_BOUNDS)},
+            "levelLegend": phrases.level_legend(scan.level_bounds),
+            "restsOnSize": browsable.rests_on_size,
+            "listed": len(scan.files),
+            "files": [_file_row(file) for file in browsable.files],
         },
-        "review": {"budgets": budgets, "regions": list(regions)},
-        "details": {
-            "functions": [[_function_row(each) for each in file.functions] for file in scan.files],
-            "fixes": fixes,
-            "commits": list(commits),
+        "order": {
+            "file": order.file,
+            "function": order.function,
+            "start": order.start_line,
+            "lines": order.lines,
+            "weight": [max(1, round(share * _SHARE_STEPS)) for share in order.fix_share],
+            "boilerplate": list(map(int, order.boilerplate)),
         },
-        "sources": browsable.sources,
+        "details": Records(_details(file, commits) for file in browsable.files),
+        "commits": Records((fix.commit, fix.date, fix.subject, fix.evidence) for fix in commits),
+        "sources": Records(browsable.sources or []),
     }
-    return document("scan", subject, ["folders", "treemap", "table", "details", "review"], data)
+    return document("scan", subject, browsable.links, _SCRIPTS, data)
 
 
-def _file_row(file: FileRisk) -> Row:
+def _file_row(browsable: BrowsableFile) -> tuple[object, ...]:
+    file = browsable.risk
     past = (file.history.changes, file.history.fixes) if file.history else (None, None)
-    size = (file.metrics["lines"], file.metrics["cyclomatic"])
-    return (file.path, file.language, file.risk, file.level, "; ".join(file.reasons), *size, *past)
+    size = (file.metrics["lines"], browsable.length, file.metrics["cyclomatic"])
+    risk = hundredths(file.risk) / 100
+    return (file.path, file.language, risk, file.level, "; ".join(file.reasons), *size, *past)
 
 
-def _function_row(function: FunctionRisk) -> Row:
+def _details(file: BrowsableFile, commits: _Commits) -> tuple[object, ...]:
+    functions = zip(file.risk.functions, file.function_fixes, strict=True)
+    rows = [_function_row(function, commits.numbers(fixes)) for function, fixes in functions]
+    return rows, commits.numbers(file.fixes)
+
+
+def _function_row(function: FunctionRisk, fixes: list[int]) -> tuple[object, ...]:
     place = (function.name, function.start_line, function.end_line)
-    fixes = function.history.fixes if function.history else None
-    return (*place, round(function.risk, 2), function.level, function.cyclomatic, fixes)
-
-
-def _region_row(region: Region) -> Row:
-    place = (region.path, region.start_line, region.end_line)
-    name = (phrases.region_prefix(region), region.function or "")
-    return (*place, *name, f"{region.fix_share:.2%}", "; ".join(region.reasons))
+    return (*place, hundredths(function.risk) / 100, function.level, function.cyclomatic, fixes)

@@ -2,6 +2,8 @@
 
 const backtest = data("backtest");
 const { result } = backtest;
+const rival = result.rankings[1];
+const STANDINGS = { better: "real lead", worse: "behind", unclear: "within noise" };
 const DASHES = ["solid", "dash", "dashdot", "dot"]; // so that colour is not the only difference
 
 const shareAxis = (title, more) => axis(title, { tickformat: ".0%", range: [0, 1.02], ...more });
@@ -54,13 +56,37 @@ function calibrationPlot() {
   return { traces: [points, diagonal("perfect")], layout };
 }
 
+function standing(measure) {
+  const outcome = backtest.standings[measure] ?? "unclear";
+  return element(`span.level.${outcome}`, STANDINGS[outcome]);
+}
+
+function showHeadlines() {
+  const [ours, theirs] = backtest.figures;
+  const tiles = backtest.measures.map(({ key, title, meaning }, index) => {
+    const against = `against ${theirs[index][0]} for ${rival.name}`;
+    const headline = tile(title, [`${ours[index][0]} `, standing(key)], against);
+    headline.append(element("dd.note.meaning", meaning));
+    return headline;
+  });
+  fill(byId("totals"), tiles);
+}
+
 function showCalibration() {
   if (!result.calibration) {
     fill(byId("calibration-error"), "This backtest has no calibration figure: see the note above.");
     byId("calibration").hidden = byId("bins").hidden = true;
     return;
   }
-  fill(byId("calibration-error"), `${backtest.calibration}. Bigger dots hold more files.`);
+  const { bins } = result.calibration;
+  const mean = (key) => sum(bins.map((bin) => bin[key] * bin.files)) / sum(bins.map((bin) => bin.files));
+  const [predicted, observed] = [mean("predicted"), mean("observed")];
+  fill(
+    byId("calibration-error"),
+    `${backtest.calibration}: `,
+    `they foretold a fix in ${percent(predicted)} of the files, and ${percent(observed)} had one. `,
+    "Above the diagonal, a chance was too low. Bigger dots hold more files.",
+  );
   const columns = [
     { title: "Files", kind: ".number", cell: ({ files }) => whole(files) },
     { title: "Predicted", kind: ".number", cell: ({ predicted }) => percent(predicted) },
@@ -77,23 +103,36 @@ function showMeasures() {
       figures: backtest.figures[index],
       tag: index ? "span" : "b",
     })),
-    { name: `lead over ${result.rankings[1].name}`, figures: backtest.lead, tag: "b" },
+    { name: `lead over ${rival.name}`, figures: backtest.lead, tag: "b", isLead: true },
   ];
-  const measure = (title, index) => ({
+  const measure = ({ key, title }, index) => ({
     title,
     kind: ".number",
-    cell: ({ figures, tag }) => [element(tag, figures[index][0]), element("p.quiet", figures[index][1])],
+    cell: ({ figures, tag, isLead }) => [
+      element(tag, figures[index][0]),
+      element("p.quiet", figures[index][1]),
+      isLead && standing(key),
+    ],
   });
-  const names = { title: "Ranking", kind: ".lines", cell: ({ name, tag }) => element(tag, name) };
+  const names = { title: "Ranking", kind: ".main", cell: ({ name, tag }) => element(tag, name) };
   showTable(byId("measures"), [names, ...backtest.measures.map(measure)], rows);
-  fill(byId("measures-legend"), backtest.legend);
 }
 
 function showTopFiles() {
   const columns = [
-    { title: "File", kind: ".main", cell: ({ path }) => pathText(path) },
-    { title: "Risk", kind: ".number", cell: ({ risk }) => risk.toFixed(2) },
-    { title: "Fixes since", kind: ".number", cell: (file) => whole(file.later_fixes) },
+    { title: "File", kind: ".main", cell: ({ path }) => webLink(codeUrl(path), pathText(path)) },
+    {
+      title: "Risk",
+      kind: ".number",
+      cell: (_, index) => backtest.topRisks[index],
+      about: "its score on that day",
+    },
+    {
+      title: "Fixes since",
+      kind: ".number",
+      cell: (file) => whole(file.later_fixes),
+      about: `bug-fix commits up to ${result.until}`,
+    },
   ];
   showTable(byId("top"), columns, result.top_files);
 }
@@ -103,14 +142,12 @@ showFrame({ notices: result.notices, summary });
 fill(byId("scope"), scope);
 fill(byId("title"), backtest.title);
 fill(byId("verdict"), result.verdict);
-byId("evidence").hidden = byId("totals").hidden = result.outcome === "too few fixes";
-if (result.outcome !== "too few fixes") {
-  const [ours, rival] = backtest.figures;
-  const against = (index) => `against ${rival[index][0]} for ${result.rankings[1].name}`;
-  fill(
-    byId("totals"),
-    backtest.measures.map((title, index) => tile(title, ours[index][0], against(index))),
-  );
+// Figures from a handful of fixes would be chance, however exact they look.
+const canTell = result.outcome !== "too few fixes";
+byId("evidence").hidden = byId("totals").hidden = !canTell;
+if (canTell) {
+  for (const place of document.querySelectorAll(".baselines")) fill(place, terms(backtest.baselines));
+  showHeadlines();
   showMeasures();
   showTopFiles();
   showCalibration();

@@ -1,8 +1,10 @@
-// Charts in the page's colours, drawn again when the theme or the width changes.
+// Charts in the page's colours, drawn again when the theme or their size changes.
 // No text of the user's goes to Plotly, which reads tags and entities in its labels.
 
 const drawings = new Map();
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+const sizeOf = (parent) => `${parent.clientWidth} ${parent.clientHeight}`;
 
 /** A colour of the style sheet, as the current theme resolves it. */
 function colour(name) {
@@ -27,8 +29,8 @@ function axis(title, more) {
 
 /** `describe` gives the traces, the layout and maybe what to do `then`. */
 function draw(parent, describe) {
-  if (!drawings.has(parent)) widths.observe(parent);
-  drawings.set(parent, { describe, width: parent.clientWidth });
+  if (!drawings.has(parent)) sizes.observe(parent);
+  drawings.set(parent, { describe, size: sizeOf(parent) });
   const { traces, layout, then } = describe();
   const font = { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour("quiet") };
   const frame = {
@@ -53,16 +55,18 @@ function redraw(parent) {
   if (parent.clientWidth) draw(parent, drawings.get(parent).describe);
 }
 
-const widths = new ResizeObserver((entries) => {
+const redrawAll = () => [...drawings.keys()].forEach(redraw);
+
+const sizes = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    if (target.clientWidth !== drawings.get(target).width) redraw(target);
+    if (sizeOf(target) !== drawings.get(target).size) redraw(target);
   }
 });
 
 function setTheme(dark) {
   document.documentElement.style.colorScheme = dark ? "dark" : "light";
   fill(byId("theme"), dark ? "Light theme" : "Dark theme").onclick = () => setTheme(!dark);
-  for (const parent of drawings.keys()) redraw(parent);
+  redrawAll();
 }
 
 prefersDark.onchange = () => setTheme(prefersDark.matches);

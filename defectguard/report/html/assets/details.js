@@ -1,144 +1,156 @@
 // The panel for one file: its reasons, functions, fixes and source.
 
-const QUARTER_MS = 91 * 24 * 3600 * 1000;
-const LINES_PER_BLOCK = 100;
+const FIRST_FUNCTIONS = 6;
 
-/** `span` is the first and last line to show, if the source is in the page. */
-function showDetails(file, scan, span) {
-  const { functions, fixes, commits } = data("details");
-  const source = scan.hasSources ? data("sources")[file.index] : null;
+const panel = byId("details");
+const panelContent = panel.querySelector(".content");
+
+function parseSpans(text) {
+  return [...text.matchAll(/(\d+)(?:-(\d+))?/g)].map(([, start, end = start]) => [
+    Number(start),
+    Number(end),
+  ]);
+}
+
+/** The function that the view names. Lines tell namesakes apart, or find it on their own. */
+function chosenFunction(functions, spans) {
+  const holds = ({ span }) => spans.length && span[0] <= spans[0][0] && spans.at(-1)[1] <= span[1];
+  const named = functions.filter(({ name }) => !view.function || name === view.function);
+  const [innermost] = named.filter(holds).sort((one, other) => other.span[0] - one.span[0]);
+  return innermost ?? (view.function ? named[0] : undefined);
+}
+
+function showDetails() {
+  const file = allFiles.find(({ path }) => path === view.file);
+  fill(byId("missing"), `This report has no file ${view.file}.`).hidden = Boolean(file || !view.file);
+  if (!file) return panel.close();
+
+  const details = detailsOf(file);
+  const asked = parseSpans(view.lines);
+  const chosen = chosenFunction(details.functions, asked);
+  const spans = asked.length || !chosen ? asked : [chosen.span];
+  const source = record("sources", file.index);
+  if (!panel.open) panel.showModal();
+  showPlace(file, chosen, spans);
+  showFacts(file, details);
+  showFunctions(file, details.functions, chosen);
+  showFixes(details, chosen);
+  fill(
+    byId("source"),
+    source === null ? element("p.empty", whyNoSource(file)) : sourceListing(source, spans),
+  );
+
+  panelContent.scrollTop = 0;
+  panelContent.focus();
+  const marked = panel.querySelector(".line.marked");
+  if (marked) marked.scrollIntoView({ block: "center" });
+  else panel.querySelector("tr:has([aria-current])")?.scrollIntoView({ block: "nearest" });
+}
+
+function whyNoSource(file) {
+  if (!scan.hasSources) return "Not in this report. Scan with --embed-source to add it.";
+  return isListed(file)
+    ? "The file could not be read."
+    : "Not in this report, since --top left this file out.";
+}
+
+/** Stays in sight above the content, with the ways to the code. */
+function showPlace(file, chosen, spans) {
+  const extent = spans.length ? [spans[0][0], spans.at(-1)[1]] : null;
+  const url = codeUrl(file.path, extent);
+  const ranges = spans.map((span, index) => [
+    index ? ", " : " lines ",
+    element("span.lines", spanText(span)),
+  ]);
   fill(byId("details-title"), pathText(file.path));
+  fill(
+    byId("place"),
+    extent && [chosen && element("code", chosen.name), ranges, " ", viewLink(placeOf(file), "(whole file)")],
+  );
+  fill(byId("on-host"), url && webLink(url, `Open on ${links.host.name}`));
+  showEditorLink(byId("in-editor"), file.path, extent?.[0] ?? 1);
+  fill(byId("link-caveat"), linkCaveat(file.path));
+}
+
+function showFacts(file, details) {
+  const moved = fixesBeforeMoving(details).length;
+  const changes = `in ${counted(file.changes, "change")}`;
   fill(
     byId("facts"),
     tile(
-      "Risk",
+      "The file's risk",
       [`${file.risk.toFixed(2)} `, levelBadge(file.level)],
-      `rank ${whole(file.index + 1)} of ${whole(scan.totals.files)}`,
+      `rank ${whole(file.index + 1)} of ${whole(allFiles.length)}`,
     ),
     tile("Lines", whole(file.lines), file.language),
-    tile("Complexity", whole(file.complexity), counted(functions[file.index].length, "function")),
-    file.fixes !== null && tile("Fixes", whole(file.fixes), `in ${counted(file.changes, "change")}`),
+    tile("Complexity", whole(file.complexity), counted(details.functions.length, "function")),
+    hasHistory &&
+      tile(
+        "Fixes",
+        whole(file.fixes),
+        moved ? `${changes}, and ${whole(moved)} before code moved here` : changes,
+      ),
   );
   fill(
     byId("reasons"),
     file.reasons.split("; ").map((reason) => element("li", reason)),
   );
-  showFunctions(functions[file.index], { linked: source !== null, hasHistory: file.fixes !== null });
-  showSource(source, scan.hasSources);
-  byId("details").showModal();
-  showFixes(
-    fixes[file.index].map((number) => commits[number]),
-    scan.history,
-  );
-  byId("details").querySelector(".content").scrollTop = 0;
-  if (span && source !== null) goToLines(...span);
 }
 
-function showFunctions(rows, { linked, hasHistory }) {
-  const functions = rows.map(([name, start, end, risk, level, complexity, fixes]) => ({
-    name,
-    start,
-    end,
-    risk,
-    level,
-    complexity,
-    fixes,
-  }));
-  const name = ({ name, start, end }) => [
-    linked ? button(".link", () => goToLines(start, end), element("code", name)) : element("code", name),
-    element("span.quiet.lines", ` ${start}-${end}`),
+function showFunctions(file, functions, chosen) {
+  // As a percentage, so that nobody holds it against the files' legend.
+  const figure = (risk) => (scan.hasChances ? (risk ? percent(risk) : "<1%") : risk.toFixed(2));
+  const { medium, high } = scan.bounds.function;
+  const name = (each) => [
+    Object.assign(viewLink(placeOf(file, [each.span], each), element("code", each.name)), {
+      ariaCurrent: each === chosen ? "true" : null,
+    }),
+    " ",
+    element("span.quiet.lines", webLink(codeUrl(file.path, each.span), spanText(each.span))),
   ];
+  const levels =
+    `Functions have their own levels, medium from ${figure(medium)} and high from ${figure(high)}, ` +
+    "but never above their file's";
   const columns = [
     { title: "Function and lines", kind: ".main", cell: name },
-    { title: "Risk", kind: ".risk", cell: riskCell },
-    { title: "Complexity", kind: ".number.roomy", cell: ({ complexity }) => whole(complexity) },
-    ...(hasHistory ? [{ title: "Fixes", kind: ".number.roomy", cell: ({ fixes }) => whole(fixes) }] : []),
-  ];
-  showTable(byId("functions"), columns, functions, { first: 6, empty: "This file has no functions." });
-}
-
-function showFixes(rows, history) {
-  const fixes = rows.map(([commit, date, subject, evidence]) => ({ commit, date, subject, evidence }));
-  const columns = [
-    { title: "Date", kind: ".lines", cell: ({ date }) => date },
-    { title: "Commit", kind: ".roomy", cell: ({ commit }) => element("code", commit.slice(0, 7)) },
     {
-      title: "Subject",
-      kind: ".main",
-      cell: ({ subject, evidence }) => [subject, element("p.quiet", evidence)],
+      title: "Risk",
+      kind: ".risk",
+      cell: (each) => riskCell(each, figure(each.risk)),
+      about: `${MEANINGS.risk}. ${levels}`,
     },
+    countColumn("Complexity", (each) => each.complexity, MEANINGS.complexity),
+    ...(hasHistory
+      ? [countColumn("Fixes", (each) => each.fixes.length, "bug-fix commits to its lines")]
+      : []),
   ];
-  const empty = history.commits ? `No fix since ${history.since}.` : `Unknown (${history.summary}).`;
-  showTable(byId("fixes"), columns, fixes, { first: 6, empty });
-  byId("timeline").hidden = !fixes.length;
-  if (fixes.length) draw(byId("timeline"), () => timeline(fixes, history));
+  const first = Math.max(FIRST_FUNCTIONS, functions.indexOf(chosen) + 1);
+  showTable(byId("functions"), columns, functions, { first, empty: "This file has no functions." });
 }
 
-function quarterOf(date) {
-  const [year, month] = date.split("-").map(Number);
-  const quarter = Math.ceil(month / 3);
-  return { name: `Q${quarter} ${year}`, middle: Date.UTC(year, quarter * 3 - 2, 15) };
-}
-
-function timeline(fixes, history) {
-  const byName = Map.groupBy(
-    fixes.map(({ date }) => quarterOf(date)),
-    ({ name }) => name,
-  );
-  const quarters = [...byName.values()].map((same) => ({ ...same[0], count: same.length }));
-  const counts = quarters.map(({ count }) => count);
-  const bars = {
-    type: "bar",
-    x: quarters.map(({ middle }) => middle),
-    y: counts,
-    width: 0.85 * QUARTER_MS,
-    hovertext: quarters.map(({ name, count }) => `${name}: ${counted(count, "fix", "fixes")}`),
-    hoverinfo: "text",
-    marker: { color: colour("accent") },
-  };
-  const last = Math.max(quarterOf(history.until).middle, ...bars.x);
-  const range = [quarterOf(history.since).middle - QUARTER_MS, last + QUARTER_MS];
-  const layout = {
-    xaxis: axis("", { type: "date", range, showgrid: false }),
-    yaxis: axis("Fixes a quarter", { dtick: Math.ceil(Math.max(...counts) / 4) }),
-  };
-  return { traces: [bars], layout };
-}
-
-function showSource(text, asked) {
-  if (text === null) {
-    const why = asked
-      ? "The file could not be read."
-      : "Not in this report. Scan with --embed-source to add it.";
-    return fill(byId("source"), element("p.empty", why));
+function setUpPanel() {
+  const close = () => go(placeOf(null));
+  byId("close").onclick = close;
+  panel.oncancel = close;
+  // A browser may close it without a `cancel`, as on Escape before any other input.
+  panel.onclose = () => panel.open || !byId("missing").hidden || close();
+  for (const jump of panel.querySelectorAll("[data-to]")) {
+    jump.onclick = () => {
+      byId(jump.dataset.to).scrollIntoView();
+      byId(jump.dataset.to).focus({ preventScroll: true });
+    };
   }
-  // Lines as the scan counts them: a lone CR ends one only in a file that has no LF.
-  const lines = text.split(text.includes("\n") ? /\r?\n/ : "\r");
-  if (!lines.at(-1)) lines.pop();
-  const rows = lines.map((line, index) => {
-    const row = element("div.line", line);
-    row.dataset.number = index + 1;
-    return row;
-  });
-  // The browser lays out only the blocks in view, which keeps long files quick.
-  const blocks = [];
-  while (rows.length) blocks.push(element("div.block", rows.splice(0, LINES_PER_BLOCK)));
-  const listing = Object.assign(element("div.listing", blocks), {
-    tabIndex: 0,
-    role: "region",
-    ariaLabel: "Source",
-  });
-  return fill(byId("source"), listing);
-}
 
-function goToLines(start, end) {
-  const listing = byId("source").firstChild;
-  const rows = listing.querySelectorAll(".line");
-  rows.forEach((row, index) => row.classList.toggle("marked", index + 1 >= start && index < end));
-  rows[start - 1]?.scrollIntoView({ block: "center" });
-  listing.focus({ preventScroll: true });
-}
+  // A press on the backdrop has the dialog itself as its target.
+  let firstPress;
+  addEventListener("mousedown", ({ detail, target }) => detail < 2 && (firstPress = target), true);
+  panel.addEventListener("click", ({ target }) => target === panel && firstPress === panel && close());
 
-byId("close").onclick = () => byId("details").close();
-// Only a press on the backdrop has the dialog itself as its target.
-byId("details").onmousedown = ({ target, currentTarget }) => target === currentTarget && target.close();
+  // The second half of the double click that opened the panel must not act on it.
+  function ignoreStray(event) {
+    if (event.detail < 2 || panel.contains(firstPress)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  for (const type of ["mousedown", "click"]) panel.addEventListener(type, ignoreStray, true);
+}

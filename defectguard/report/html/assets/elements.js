@@ -1,14 +1,18 @@
 // Building the page. Text enters it only as text nodes, never as markup.
 
+const COPIED_MS = 2000;
+
 const byId = (id) => document.getElementById(id);
 
-const parsed = new Map();
-
-/** Parsed on first use, so that the big blocks do not delay the first view. */
-function data(name) {
-  if (!parsed.has(name)) parsed.set(name, JSON.parse(byId(`data-${name}`).textContent));
-  return parsed.get(name);
+/** Remembers the answer for each argument. */
+function cached(compute) {
+  const known = new Map();
+  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key);
 }
+
+const dataLines = cached((name) => byId(`data-${name}`).textContent.split("\n"));
+const record = (name, index) => JSON.parse(dataLines(name)[index] || "null");
+const data = (name) => record(name, 0);
 
 /** Spells out what would hide or reorder text, and the stand-ins for bytes that are not UTF-8. */
 function visible(text) {
@@ -24,7 +28,7 @@ const hex = (number, digits) => number.toString(16).padStart(digits, "0");
 
 function fill(parent, ...children) {
   const nodes = document.createDocumentFragment();
-  for (const child of children.flat()) {
+  for (const child of children.flat(Infinity)) {
     if (child) nodes.append(typeof child === "string" ? visible(child) : child);
   }
   parent.replaceChildren(nodes);
@@ -46,8 +50,20 @@ function button(kind, onclick, ...children) {
 const numberFormat = new Intl.NumberFormat("en");
 const whole = (number) => numberFormat.format(number);
 const counted = (number, one, many = `${one}s`) => `${whole(number)} ${number === 1 ? one : many}`;
-const percent = (share) => (share > 0 && share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`);
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const levelBadge = (level) => element(`span.level.${level}`, level);
+
+/** Never rounds to a certainty. */
+function percent(share) {
+  if (share > 0 && share < 0.01) return "<1%";
+  return share > 0.99 && share < 1 ? ">99%" : `${Math.round(share * 100)}%`;
+}
+
+/** Keeps the digits of a small share. */
+function finePercent(share) {
+  if (share >= 0.0995 || !share) return percent(share);
+  return share < 0.00005 ? "<0.01%" : `${(share * 100).toFixed(share >= 0.00995 ? 1 : 2)}%`;
+}
 
 function bar(share, kind) {
   const filled = element(`span.${kind}`);
@@ -70,31 +86,33 @@ function tile(title, value, note) {
   return element("div", element("dt", title), element("dd", value), note && element("dd.note", note));
 }
 
-/** A column has a `title`, a `cell` function and maybe a `kind`. Rows past `first` come on request. */
-function showTable(parent, columns, items, { first = Infinity, empty = "" } = {}) {
-  if (!items.length) return fill(parent, element("p.empty", empty));
-  const row = (item, index) =>
-    element(
-      "tr",
-      columns.map(({ cell, kind = "" }) => element(`td${kind}`, cell(item, index))),
-    );
-  const titles = columns.map(({ title, kind = "", order = null }) =>
-    Object.assign(element(`th${kind}`, title), { scope: "col", ariaSort: order }),
-  );
-  const body = element("tbody");
-  const more = button(".more", () => Object.assign(extend(100), { tabIndex: -1 }).focus());
+/** Says what the words of a table or a chart mean. `meanings` are pairs of a term and its meaning. */
+function terms(meanings) {
+  const explained = meanings.map(([term, meaning]) => element("span", element("b", term), `: ${meaning}. `));
+  return element("p.terms", explained);
+}
 
-  function extend(count) {
-    const shown = body.rows.length;
-    body.append(...items.slice(shown, shown + count).map((item, index) => row(item, shown + index)));
-    more.hidden = body.rows.length === items.length;
-    fill(more, `Show more (${whole(items.length - body.rows.length)} left)`);
-    return body.rows[shown];
+/** Tells for a moment, on the button, whether it worked. */
+async function copy(text, control) {
+  const label = (control.dataset.label ??= control.textContent);
+  try {
+    await navigator.clipboard.writeText(text);
+    fill(control, "Copied");
+  } catch {
+    // Pages served over plain HTTP, as on many CI servers, have no `navigator.clipboard`.
+    document.oncopy = (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+    };
+    fill(control, document.execCommand("copy") ? "Copied" : "Could not copy");
+    document.oncopy = null;
   }
+  setTimeout(() => fill(control, label), COPIED_MS);
+}
 
-  extend(first);
-  const table = element("table", element("thead", element("tr", titles)), body);
-  return fill(parent, element("div.scroller", table), more);
+function download(name, type, text) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  Object.assign(element("a"), { href, download: name }).click();
 }
 
 function showFrame({ notices, summary }) {

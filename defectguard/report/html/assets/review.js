@@ -1,54 +1,120 @@
-// The review list. Each stop of the slider is a list that `defectguard review` gives.
+// The review list: its budget, its table, and its text for a ticket or a spreadsheet.
 
 const FIRST_BUDGET = 500;
 
-function showReview(files, onFile) {
-  const { budgets, regions: rows } = data("review");
-  const listed = new Map(files.map((file) => [file.path, file]));
-  const regions = rows.map(([path, start, end, prefix, name, share, reasons]) => ({
-    path,
-    start,
-    end,
-    prefix,
-    name,
-    share,
-    reasons,
-  }));
+const entryName = ({ inside }) => inside?.name ?? "outside functions";
+const entryUrl = ({ file, spans }) => codeUrl(file.path, [spans[0][0], spans.at(-1)[1]]);
 
-  function where({ path, start, end, prefix, name, reasons }) {
-    const place = [pathText(path), `:${start}-${end}`];
-    const file = listed.get(path);
-    return [
-      file ? button(".link", () => onFile(file, [start, end]), place) : element("span", place),
-      element("span.function", ` ${prefix}`, element("code", name)),
-      element("p.quiet", reasons),
-    ];
-  }
+function functionFacts({ fixes, complexity }) {
+  const size = `complexity ${whole(complexity)}`;
+  if (!fixes.length) return size;
+  return `${counted(fixes.length, "fix", "fixes")}, last in ${commitOf(fixes[0]).date.slice(0, 4)}; ${size}`;
+}
 
-  const columns = [
-    { title: "#", kind: ".number.quiet", cell: (_, index) => whole(index + 1) },
-    { title: "Where", kind: ".main", cell: where },
-    { title: "Lines", kind: ".number", cell: ({ start, end }) => whole(end - start + 1) },
-    { title: "Expected fixes", kind: ".number.roomy", cell: ({ share }) => share },
+/** Code without fixes of its own is on the list for its file's sake. */
+function entryReasons({ file, inside }) {
+  const ofFile = !inside?.fixes.length && `the file: ${file.reasons.split("; ")[0]}`;
+  return [inside && functionFacts(inside), ofFile].filter(Boolean).join("; ");
+}
+
+function entryCell(entry) {
+  const { file, inside, spans } = entry;
+  const name = element(inside ? "code" : "span", entryName(entry));
+  const ranges = spans.map((span) =>
+    element("span.lines", webLink(codeUrl(file.path, span), spanText(span))),
+  );
+  return [
+    viewLink(placeOf(file, spans, inside), pathText(file.path), " ", element("span.function", name)),
+    element(
+      "p.quiet",
+      ranges.map((range, index) => [index ? ", " : "Lines ", range]),
+      ` · ${entryReasons(entry)}`,
+    ),
   ];
+}
+
+function showReview(files) {
+  const total = sum(files.map((file) => file.length));
+  const budget = Math.min(total, Number(view.budget) >= 1 ? Math.floor(view.budget) : FIRST_BUDGET);
+  const entries = readingList(files, budget);
+  const lines = sum(entries.map((entry) => entry.lines));
+  const share = Math.min(1, sum(entries.map((entry) => entry.share)));
+  const isAll = files.length === allFiles.length;
+  const scope = isAll
+    ? `all ${counted(files.length, "file")}`
+    : `the ${counted(files.length, "matching file")}`;
+  const outcome =
+    `${counted(entries.length, "entry", "entries")}: read ${whole(lines)} of ${counted(total, "line")} ` +
+    `(${finePercent(lines / total)}) to cover about ${finePercent(share)} of the expected fixes in ${scope}.`;
+
+  byId("spending").hidden = !total;
+  byId("exports").hidden = !entries.length;
+  showBudget(budget, budgetsFor(total));
+  fill(byId("review-result"), outcome);
+  fill(
+    byId("review-shares"),
+    [element("span", "Lines"), bar(lines / total, "plain")],
+    [element("span", "Fixes"), bar(share, "accent")],
+  );
+  const columns = [
+    { title: "#", kind: ".number.rank", cell: (_, index) => whole(index + 1) },
+    { title: "Where", kind: ".main", cell: entryCell },
+    countColumn("To read", (entry) => entry.lines, "the lines that the entry takes from the budget"),
+    {
+      title: "Expected fixes",
+      kind: ".number",
+      cell: (entry) => finePercent(entry.share),
+      about: "the share of the coming bug fixes that is expected in those lines",
+    },
+  ];
+  const empty = total ? "Nothing fits this budget." : "No file matches these filters.";
+  showTable(byId("regions"), columns, entries, { first: 15, empty });
+  byId("copy-list").onclick = ({ target }) => copy(checklist(outcome, entries), target);
+  byId("download-list").onclick = () => download("review.csv", "text/csv", spreadsheet(entries));
+}
+
+function showBudget(budget, stops) {
   const slider = byId("budget");
+  slider.max = stops.length - 1;
+  slider.value = stops.findLastIndex((stop) => stop <= budget);
+  slider.ariaValueText = counted(budget, "line");
+  slider.oninput = () => go({ budget: stops[slider.value], at: "review" }, "sliding");
+  fill(byId("budget-lines"), slider.ariaValueText);
+}
 
-  function update() {
-    const { budget, title, lineShare, fixShare, regions: chosen } = budgets[slider.value];
-    slider.ariaValueText = counted(budget, "line");
-    fill(byId("budget-lines"), slider.ariaValueText);
-    fill(byId("review-result"), `${title}.`);
-    fill(
-      byId("review-shares"),
-      [element("span", "Lines"), bar(lineShare, "plain")],
-      [element("span", "Fixes"), bar(fixShare, "accent")],
-    );
-    const items = chosen.map((number) => regions[number]);
-    showTable(byId("regions"), columns, items, { first: 15, empty: "Nothing fits this budget." });
-  }
+/** Markdown. The user's text stands only in code spans, where it can neither format nor notify. */
+function checklist(outcome, entries) {
+  const code = (text) => {
+    const fence = "`".repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)));
+    return fence.length > 1 ? `${fence} ${visible(text)} ${fence}` : `\`${visible(text)}\``;
+  };
+  const items = entries.map((entry) => {
+    const place = code(`${entry.file.path}:${entry.spans.map(spanText).join(",")}`);
+    const linked = entryUrl(entry) ? `[${place}](<${entryUrl(entry)}>)` : place;
+    const about = entry.inside
+      ? `${code(entry.inside.name)}: ${functionFacts(entry.inside)}`
+      : entryName(entry);
+    return `- [ ] ${linked} ${about}`;
+  });
+  return `${outcome}\n\n${items.join("\n")}\n`;
+}
 
-  slider.max = budgets.length - 1;
-  slider.value = budgets.findLastIndex(({ budget }) => budget <= FIRST_BUDGET);
-  slider.oninput = update;
-  update();
+function spreadsheet(entries) {
+  // A leading quote keeps a formula from running.
+  const cell = (value) =>
+    `"${visible(String(value))
+      .replace(/^(?=\s*[=+@-])/, "'")
+      .replaceAll('"', '""')}"`;
+  // A bare "3-12" would turn into a date.
+  const rows = entries.map((entry) => [
+    entry.file.path,
+    entry.inside?.name ?? "",
+    entry.spans.map((span) => `L${spanText(span)}`).join(" "),
+    entry.lines,
+    entry.share.toFixed(6),
+    entryReasons(entry),
+    entryUrl(entry),
+  ]);
+  const titles = ["path", "function", "ranges", "lines", "fix_share", "reasons", "link"];
+  return `\ufeff${[titles, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
 }

@@ -1,48 +1,52 @@
-// The table of files, sorted by any column.
+// The table of files, sorted by any column. In the view, "-lines" sorts by falling lines.
 
-const sorting = { key: "risk", descending: true };
+const FIRST_SORT = "-risk";
+const MOST_PRINTED_FILES = 100;
 
-function showFiles(files, { hasHistory, onFile }) {
-  const count = (title, key, kind) => ({
-    title,
-    key,
-    kind: `.number${kind}`,
-    cell: (file) => whole(file[key]),
-  });
+function showFiles(files) {
+  const sort = view.sort || FIRST_SORT;
+  const { span } = parseSearch(view.search);
   const name = (file) => [
-    button(".link", () => onFile(file), pathText(file.path)),
+    viewLink(placeOf(file, span && [span]), pathText(file.path), span && `:${spanText(span)}`),
     element("p.quiet", file.reasons),
   ];
+  const aboutRisk = `${MEANINGS.risk}. ${scan.levelLegend.slice(0, -1)}`;
+  const count = (title, key) => ({ key, ...countColumn(title, (file) => file[key], MEANINGS[key]) });
   const columns = [
-    { title: "#", kind: ".number.quiet.roomy", cell: (file) => whole(file.index + 1) },
+    { title: "#", kind: ".number.rank", cell: (file) => whole(file.index + 1) },
     { title: "File", key: "path", kind: ".main", cell: name, isText: true },
-    { title: "Risk", key: "risk", kind: ".risk", cell: riskCell },
+    { title: "Risk", key: "risk", kind: ".risk", cell: (file) => riskCell(file), about: aboutRisk },
     { title: "Language", key: "language", kind: ".wide", cell: (file) => file.language, isText: true },
-    count("Lines", "lines", ".roomy"),
-    count("Complexity", "complexity", ".wide"),
-    ...(hasHistory ? [count("Changes", "changes", ".wide"), count("Fixes", "fixes", ".roomy")] : []),
+    count("Lines", "lines"),
+    count("Complexity", "complexity"),
+    ...(hasHistory ? [count("Changes", "changes"), count("Fixes", "fixes")] : []),
   ];
 
   function sortBy({ key, isText }) {
-    Object.assign(sorting, { key, descending: key === sorting.key ? !sorting.descending : !isText });
-    showFiles(files, { hasHistory, onFile });
+    const [usual, reversed] = isText ? [key, `-${key}`] : [`-${key}`, key];
+    const chosen = sort === usual ? reversed : usual;
+    go({ sort: chosen === FIRST_SORT ? "" : chosen, at: "files" });
     byId("files").querySelector("[aria-sort] button").focus();
   }
 
+  let rows = files;
   for (const column of columns.filter(({ key }) => key)) {
-    column.title = button(".sort", () => sortBy(column), column.title);
-    if (column.key === sorting.key) column.order = sorting.descending ? "descending" : "ascending";
+    column.heading = button(".sort", () => sortBy(column), column.title);
+    if (sort.replace("-", "") !== column.key) continue;
+    column.order = sort === column.key ? "ascending" : "descending";
+    rows = sorted(files, column);
   }
-  showTable(byId("files"), columns, sorted(files), { first: 15, empty: "No file matches these filters." });
+  const all = counted(scan.listed, "file");
+  const unfiltered = scan.listed < allFiles.length ? scan.title : all;
+  fill(byId("count"), files.length === scan.listed ? unfiltered : `${whole(files.length)} of ${all}`);
+  const empty = "No listed file matches these filters.";
+  showTable(byId("files"), columns, rows, { first: 15, printed: MOST_PRINTED_FILES, empty });
 }
 
-function riskCell({ risk, level }) {
-  return [bar(risk, level), element("span.figure", risk.toFixed(2)), levelBadge(level)];
-}
-
-function sorted(files) {
-  const { key, descending } = sorting;
-  const collator = new Intl.Collator("en", { numeric: true });
-  const compare = typeof files[0]?.[key] === "string" ? collator.compare : (one, other) => one - other;
-  return files.toSorted((one, other) => compare(one[key], other[key]) * (descending ? -1 : 1));
+function sorted(files, { key, isText, order }) {
+  const compare = isText ? new Intl.Collator("en", { numeric: true }).compare : (one, other) => one - other;
+  const sign = order === "descending" ? -1 : 1;
+  // Risks are rounded, and the rank keeps their order.
+  const byRank = (one, other) => (key === "risk" ? other.index - one.index : 0);
+  return files.toSorted((one, other) => sign * (compare(one[key], other[key]) || byRank(one, other)));
 }

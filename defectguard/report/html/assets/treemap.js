@@ -7,11 +7,11 @@ const NARROWEST_LABEL_PIXELS = 40;
 const OPEN_FOLDER = -1; // the place of a folder's frame on the colour scale
 const RAMP = ["risk-0", "risk-1", "risk-2", "risk-3"];
 
-const rampStops = ({ medium, high }) => [0, medium, high, 1];
+const rampStops = [0, scan.bounds.file.medium, scan.bounds.file.high, 1];
 const hideTip = () => (byId("tip").hidden = true);
 const meanRisk = (node) => node.riskLines / node.lines;
 
-function showMap(files, folder, { bounds, onFolder, onFile }) {
+function showMap(files, folder) {
   const map = byId("map");
   hideTip();
   map.parentNode.hidden = !files.length;
@@ -23,7 +23,7 @@ function showMap(files, folder, { bounds, onFolder, onFile }) {
   draw(map, () => {
     tiles = tilesOf(root, Math.min(MOST_TILES, (map.clientWidth * map.clientHeight) / PIXELS_PER_TILE));
     const layout = { margin: { t: 0, r: 0, b: 0, l: 0 } };
-    return { traces: [treemapTrace(tiles, bounds)], layout, then: () => showLabels(tiles) };
+    return { traces: [treemapTrace(tiles)], layout, then: () => showLabels(tiles) };
   });
 
   function listen(name, listener) {
@@ -31,15 +31,21 @@ function showMap(files, folder, { bounds, onFolder, onFile }) {
     map.on(name, ({ points, event }) => listener(tiles[points[0].id].node, event));
   }
   listen("plotly_hover", showTip);
-  listen("plotly_treemapclick", (node) => {
-    hideTip();
-    if (node.file) onFile(node.file);
-    else if (node.path !== folder) setTimeout(onFolder, 0, node.path);
-    else if (node.isRest) byId("files-title").focus();
+  listen("plotly_treemapclick", (node, event) => {
+    // The second click of a double click would land on whatever the first one brought into view.
+    if (event.detail < 2) setTimeout(openTile, 0, node);
     return false; // Plotly's own zoom knows only the tiles that are drawn
   });
   map.onmouseleave = hideTip;
   map.onmousemove = placeTip;
+}
+
+function openTile(node) {
+  hideTip();
+  byId("map").parentNode.focus({ preventScroll: true });
+  if (node.file) go(placeOf(node.file));
+  else if (node.path !== view.folder) go({ folder: node.path, at: "" });
+  else if (node.isRest) byId("files-title").focus();
 }
 
 /** Plotly would read markup in a name, and can only shrink or drop one that is too long. */
@@ -69,9 +75,9 @@ function showLabels(tiles) {
   fill(byId("labels"), labels);
 }
 
-function treemapTrace(tiles, bounds) {
+function treemapTrace(tiles) {
   const onScale = (value) => (value - OPEN_FOLDER) / (1 - OPEN_FOLDER);
-  const ramp = rampStops(bounds).map((risk, index) => [onScale(risk), colour(RAMP[index])]);
+  const ramp = rampStops.map((risk, index) => [onScale(risk), colour(RAMP[index])]);
   return {
     type: "treemap",
     ids: tiles.map((tile) => tile.id),
@@ -108,7 +114,7 @@ function showTip(node, event) {
         element("p", `${counted(node.files, node.isRest ? "smaller file" : "file")}, ${size}`),
         element("p.quiet", `${whole(node.high)} at high risk; mean risk ${meanRisk(node).toFixed(2)}`),
       ];
-  fill(byId("tip"), element("p", node.path ? pathText(node.path) : "All files"), about).hidden = false;
+  fill(byId("tip"), element("p", node.path ? pathText(node.path) : topName), about).hidden = false;
   placeTip(event);
 }
 
@@ -119,10 +125,9 @@ function placeTip({ clientX, clientY }) {
   tip.style.top = beside(clientY, tip.offsetHeight, innerHeight);
 }
 
-function showLegend(bounds) {
-  const stops = rampStops(bounds);
+function showLegend() {
   const parts = ["low", "medium", "high"].map((level, index) => {
-    const part = element("span", index ? `${level} ≥ ${stops[index]}` : level);
+    const part = element("span", index ? `${level} ≥ ${rampStops[index].toFixed(2)}` : level);
     part.style.borderImageSource = `linear-gradient(to right, var(--${RAMP[index]}), var(--${RAMP[index + 1]}))`;
     return part;
   });
