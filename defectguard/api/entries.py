@@ -13,7 +13,7 @@ from defectguard.api.steps import last_fix_of
 from defectguard.risk.activity import Tally
 from defectguard.risk.activity_words import ActivityWords
 from defectguard.risk.events import Events, Integers
-from defectguard.risk.next_step import next_step
+from defectguard.risk.next_step import step_for
 from defectguard.risk.regions.scores import RegionScores
 
 _CHANGES_FOR_TESTS = 20  # the latest
@@ -46,7 +46,7 @@ def entries(scored: ScoredTree, scores: RegionScores, hot: Integers, top: int | 
         )
         branchiest = max(regions, key=branches.__getitem__)
         start = tuple(spans[branchiest]) if branches[branchiest] > 1 else None
-        step = next_step(cyclomatic, cognitive, last_fix_of(last_fix, scored.facts.history_used), start)
+        step = step_for(cyclomatic, cognitive, last_fix_of(last_fix, scored.facts.history_used), start)
         found.append(
             Entry(
                 path=path,

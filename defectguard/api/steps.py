@@ -4,7 +4,7 @@ from datetime import date
 
 from defectguard.api.results import FixCommit, FunctionRisk, HistoryUsed
 from defectguard.repo.history.messages import REVERT
-from defectguard.risk.next_step import LastFix, Step, next_step
+from defectguard.risk.next_step import LastFix, Step, step_for
 
 _RECENT_DAYS = 730  # the code of an older fix has often been reworked, or tested since
 
@@ -21,4 +21,4 @@ def function_step(function: FunctionRisk, fixes: list[FixCommit], history: Histo
     """`fixes` hold those of the function, such as its file's."""
     last = function.history.last_fix if function.history else None
     fix = next((each for each in fixes if each.commit == last), None)
-    return next_step(function.cyclomatic, int(function.metrics["cognitive"]), last_fix_of(fix, history))
+    return step_for(function.cyclomatic, int(function.metrics["cognitive"]), last_fix_of(fix, history))

@@ -1,11 +1,15 @@
-"""The one thing most worth doing about a function."""
+"""Next steps: the one thing most worth doing about a function, as it stands or as a change left it."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from defectguard.risk.changes.thresholds import TANGLED, VERY_RISKY
-from defectguard.risk.wording import line_ranges
+from defectguard.risk.wording import counted, line_ranges
 
 Action = Literal["test", "split", "read"]
+Lines = tuple[int, int]  # the first and the last, from 1
+
+_FIXES_TO_SHOW = 3
 
 
 class Step(NamedTuple):
@@ -18,10 +22,8 @@ class LastFix(NamedTuple):
     needs_test: bool  # it is recent, and changed no test file
 
 
-def next_step(
-    cyclomatic: int, cognitive: int, fix: LastFix | None, branchiest: tuple[int, int] | None = None
-) -> Step:
-    """`branchiest` are the lines at which a split could start."""
+def step_for(cyclomatic: int, cognitive: int, fix: LastFix | None, branchiest: Lines | None = None) -> Step:
+    """For a function as it stands. `branchiest` are the lines at which a split could start."""
     tangled = cyclomatic >= VERY_RISKY and cognitive >= TANGLED
     if fix and fix.needs_test:
         words = f"Add a test for the fix {fix.commit[:7]}, unless one exists: it changed no test file."
@@ -32,3 +34,25 @@ def next_step(
     if fix:
         return Step("read", f"Read it for cases like the one last fixed: git show {fix.commit[:7]}")
     return Step("read", "Read it, and check that its edge cases have tests.")
+
+
+def extract_block(lines: Lines, branches: int) -> str:
+    return f"Move {line_ranges([lines])} ({counted(branches, 'branch', 'branches')}) into a new function."
+
+
+def split_branches(lines: Lines) -> str:
+    return f"Split the branches in {line_ranges([lines])} into named steps, or use a lookup table."
+
+
+def extract_changed(lines: Lines, branches: int) -> str:
+    if branches == 1:
+        return f"Split off the part that you changed, starting at line {lines[0]}, as a new function."
+    return f"Move the changed code in {line_ranges([lines])} ({branches} branches) into a helper."
+
+
+def recheck_fixes(commits: Sequence[str], *, tested: bool) -> str:
+    """For a change to a function with these earlier fixes, newest first."""
+    action = "Check" if tested else "Add a test, and check"
+    holds = "fixes still hold" if len(commits) > 1 else "fix still holds"
+    earlier = " ".join(commit[:7] for commit in commits[:_FIXES_TO_SHOW])
+    return f"{action} that the earlier {holds}: git show {earlier}"

@@ -4,6 +4,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from defectguard.repo.history.records import Record
+from defectguard.risk import next_step
 from defectguard.risk.changes.blocks import block_to_extract, densest_written_run
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.thresholds import RISKY
@@ -12,7 +13,6 @@ from defectguard.risk.wording import counted, times
 NO_TEST = "no test changed"
 _DEEP = 4
 _LONGEST_SUBJECT = 60
-_FIXES_TO_SHOW = 3
 
 
 class Context(NamedTuple):
@@ -53,11 +53,9 @@ def fix_prone(context: Context) -> Wording:
     evidence = [_fixes(context)]
     if context.edit.new.metrics.counts.cyclomatic >= RISKY:
         evidence.append(_complexity(context.edit))
-    earlier = " ".join(fix.change.id[:7] for fix in fixes[:_FIXES_TO_SHOW])
-    action = "Check" if context.tests_changed else "Add a test, and check"
-    holds = "fixes still hold" if len(fixes) > 1 else "fix still holds"
+    step = next_step.recheck_fixes([fix.change.id for fix in fixes], tested=context.tests_changed)
     headline = "keeps needing fixes" if len(fixes) > 1 else "recently needed a fix"
-    return Wording(headline, evidence, f"{action} that the earlier {holds}: git show {earlier}")
+    return Wording(headline, evidence, step)
 
 
 def _evidence_of_growth(context: Context) -> list[str]:
@@ -86,15 +84,7 @@ def _fixes(context: Context) -> str:
 
 def _how_to_split(edit: FunctionEdit) -> str:
     if block := block_to_extract(edit):
-        branches = counted(block.branches, "branch", "branches")
-        return f"Move {_lines(block.first, block.last)} ({branches}) into a new function."
+        return next_step.extract_block((block.first + 1, block.last + 1), block.branches)
     run = densest_written_run(edit)
-    if not edit.old:
-        return f"Split the branches in {_lines(run.first, run.last)} into named steps, or use a lookup table."
-    if run.branches == 1:
-        return f"Split off the part that you changed, starting at line {run.first + 1}, as a new function."
-    return f"Move the changed code in {_lines(run.first, run.last)} ({run.branches} branches) into a helper."
-
-
-def _lines(first: int, last: int) -> str:
-    return f"lines {first + 1}-{last + 1}" if first < last else f"line {first + 1}"
+    lines = run.first + 1, run.last + 1
+    return next_step.extract_changed(lines, run.branches) if edit.old else next_step.split_branches(lines)
