@@ -96,7 +96,8 @@ def outline_of(path: str, blob: str, content: bytes, forced: bool, store: Store)
 
 
 def _key(path: str, blob: str, forced: bool) -> str:
-    return f"{blob}{suffix_of(path)}{'!' * forced}"
+    key = blob + suffix_of(path)
+    return f"{key}!" if forced else key
 
 
 def _measure_all(
@@ -118,7 +119,9 @@ def _measure_all(
             ]
 
     if batches:
-        import defectguard.metrics.measure  # noqa: F401 (once here, not in each forked worker)
+        from defectguard.metrics.parsers import load_parsers
+
+        load_parsers(unknown.values())  # once here, not in each forked worker
     fresh: dict[str, bytes] = {}
     for done, results in enumerate(map_batches(_measure_batch, jobs(), len(batches)), 1):
         fresh |= {keys[path]: entry for path, entry in results.items()}
@@ -157,7 +160,13 @@ def _measure_batch(jobs: list[_Job]) -> dict[str, bytes]:
 
 @cache
 def metrics_space() -> str:
-    """lizard's version is read from its file: importing lizard or importlib.metadata is slow."""
-    spec = find_spec("lizard_ext")
-    assert spec and spec.origin
-    return space_for("metrics", Path(spec.origin).with_name("version.py").read_text(encoding="utf-8"))
+    """The parsers' versions are read from their folders' names: importing importlib.metadata is slow."""
+    folders = {
+        Path(spec.origin).parent.parent
+        for spec in map(find_spec, ("lizard_ext", "tree_sitter"))
+        if spec and spec.origin
+    }
+    names = [path.name for folder in folders for path in folder.iterdir()]
+    return space_for(
+        "metrics", *sorted(name for name in names if name.startswith(("lizard-", "tree_sitter")))
+    )

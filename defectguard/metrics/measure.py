@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from defectguard.metrics.counting import count_file, per_line
 from defectguard.metrics.languages import NOTEBOOK_SUFFIX, READ_AS, SUFFIXES, suffix_of
-from defectguard.metrics.limits import TOO_DEEP, UnmeasurableError, check_text
+from defectguard.metrics.limits import UnmeasurableError
 from defectguard.metrics.notebook import read_notebook
-from defectguard.metrics.reading import Reading
+from defectguard.metrics.parsers import read
 from defectguard.metrics.records import Measurement, Outline, Unmeasured
 from defectguard.metrics.screening import why_conflicted, why_machine_written, why_not_source
 from defectguard.text import decode
@@ -33,10 +33,6 @@ def measure(path: str, content: bytes, *, forced: bool = False) -> Measurement |
         return _measure_lines(_lines(text), read_as, SUFFIXES[suffix])
     except UnmeasurableError as error:
         return Unmeasured(f"unmeasurable: {error}")
-    except RecursionError:
-        return Unmeasured(f"unmeasurable: {TOO_DEEP}")
-    except Exception as error:  # lizard's readers fail in many ways on broken code, and the scan goes on
-        return Unmeasured(f"unmeasurable: the parser failed ({type(error).__name__})")
 
 
 def _with_plain_line_ends(text: str) -> str:
@@ -49,9 +45,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _measure_lines(lines: list[str], suffix: str, language: str) -> Measurement | Unmeasured:
-    source = "\n".join(lines) + "\n"
-    check_text(source, lines)
-    reading = Reading(source, lines, suffix)
+    reading = read(lines, suffix)
     measurement = count_file(reading, lines, language)
     if not measurement.file.counts.code_lines:
         return Unmeasured("test" if reading.test_lines else "empty")

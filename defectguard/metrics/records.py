@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 ANONYMOUS = "(anonymous)"  # the name of a function that has none
+TOP_LEVEL = "(top level)"  # the name of branching code outside functions
 
 
 class Counts(Struct, frozen=True, array_like=True, gc=False):

@@ -19,7 +19,7 @@ _JAVASCRIPT = f"""{_CLASSES} abstract as async await case const declare default 
     finally function implements import in instanceof interface keyof let of readonly satisfies static switch
     typeof var void yield"""
 
-# By the first of a lizard reader's language names. Literals (true, null, this) are operands.
+# By a reading's language. Literals (true, null, this) are operands.
 _KEYWORDS = {
     "cpp": _CPP,
     "objectivec": _CPP,
@@ -29,7 +29,7 @@ _KEYWORDS = {
     "csharp": f"""{_C} {_CLASSES} abstract as async await byte checked decimal delegate event finally fixed
         foreach in interface internal is lock nameof namespace object operator out override params partial
         readonly ref sealed string typeof uint ulong unchecked unsafe using var virtual when where yield""",
-    **dict.fromkeys(("javascript", "typescript", "tsx", "vue", "svelte"), _JAVASCRIPT),
+    "javascript": _JAVASCRIPT,
     "python": " ".join(word for word in keyword.kwlist if word.islower()),
     "go": """case chan const default defer fallthrough func go goto import interface map package range
         select struct switch type var""",
@@ -51,9 +51,9 @@ _OTHER_KEYWORDS = """and begin call case catch const declare do elif elseif elsi
 _CASE_INSENSITIVE = frozenset({"fortran", "plsql", "cobol", "st"})
 
 # A pair of brackets is one operator, counted where it opens.
-_UNCOUNTED = frozenset({")", "]", "}", "\\\n"})
+_UNCOUNTED = frozenset({")", "]", "}", "\\", "\\\n"})
 _OPERAND = re.compile(r"""[$@#:.~]*[\w"'`]|/.+/""", re.S)
-_NAME = re.compile(r"[$@#]?[^\W\d]")
+_NAME = re.compile(r"""[$@#]?[^\W\d](?!\w?["'])""")
 
 
 @cache
@@ -64,11 +64,18 @@ def _keywords(language: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def is_name(token: str, language: str) -> bool:
+    return token not in _keywords(language) and _NAME.match(token) is not None
+
+
 class Vocabulary:
     """The distinct tokens of one file by kind, so that each is classified once."""
 
     def __init__(self, tokens: Iterable[str], language: str) -> None:
-        counted = {token for token in set(tokens) - _UNCOUNTED if token.strip()}
+        counted = set(filter(str.strip, set(tokens) - _UNCOUNTED))
         self.operands = set(filter(_OPERAND.match, counted - _keywords(language)))
         self.operators = counted - self.operands
-        self.names = set(filter(_NAME.match, self.operands))
+
+    @property
+    def names(self) -> set[str]:
+        return set(filter(_NAME.match, self.operands))

@@ -1,4 +1,4 @@
-"""radon parses Python where we read tokens, so it is an independent check."""
+"""radon uses Python's own parser, so it is an independent check."""
 
 import ast
 import importlib
@@ -11,6 +11,7 @@ from radon.raw import analyze
 from radon.visitors import ComplexityVisitor
 
 from defectguard.metrics.measure import measure
+from defectguard.metrics.records import TOP_LEVEL
 
 MODULES = [
     "argparse",
@@ -54,7 +55,8 @@ def comments_inside_brackets(source):
 
 
 def test_functions_and_their_complexity(source):
-    ours = {function.start_line: function for function in measure("a.py", source.encode()).outline.functions}
+    functions = measure("a.py", source.encode()).outline.functions
+    ours = {function.start_line: function for function in functions if function.name != TOP_LEVEL}
     theirs = [node for node in ast.walk(ast.parse(source)) if isinstance(node, FUNCTIONS)]
     assert {line: f.end_line for line, f in ours.items()} == {node.lineno: node.end_lineno for node in theirs}
     comparable = list(filter(counted_alike, theirs))

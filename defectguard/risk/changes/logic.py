@@ -51,13 +51,14 @@ def _plain_tokens(function: Function) -> list[str]:
     plain: list[str] = []
     tokens = [token for token in function.text.tokens(function.index) if token.strip(" \t\r\n\\")]
     in_string = False
-    for token, following in pairwise([*tokens, ""]):
+    for token in tokens:
         if string := _STRING.fullmatch(token):
-            opening = plain.pop()[:-1] if in_string else f'{string[1].lower()}"'
+            opening = plain.pop()[:-1] if in_string else string[1].lower().replace("f", "") + '"'
             plain.append(opening + string[2].replace("\\", "") + '"')
             in_string = True
-        elif token != "f" or not _STRING.fullmatch(following):  # an f-string's prefix is a token of its own
-            plain += [token] * (token not in _PUNCTUATION)
+        else:
+            if token not in _PUNCTUATION:
+                plain.append(token)
             in_string = False
     return plain
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from defectguard.metrics.languages import NOTEBOOK_SUFFIX, READ_AS, suffix_of
@@ -100,7 +99,7 @@ class SourceText:
     def _reading(self) -> tuple[Reading, list[int] | range]:
         """A second pass, made only where a finding hangs on it, and the line on disk of each line read."""
         from defectguard.metrics.notebook import read_notebook
-        from defectguard.metrics.reading import Reading  # it loads lizard, which cached outlines do not need
+        from defectguard.metrics.parsers import read  # cached outlines need no parser
 
         lines = [line.removesuffix("\r").replace("\r", " ") for line in self.lines]
         suffix = self._suffix
@@ -108,13 +107,12 @@ class SourceText:
         if suffix == NOTEBOOK_SUFFIX:
             script = read_notebook("\n".join(lines))
             lines, suffix, on_disk = script.lines, script.suffix, script.disk_lines
-        return Reading("\n".join(lines) + "\n", lines, READ_AS[suffix]), on_disk
+        return read(lines, READ_AS[suffix]), on_disk
 
     @cached_property
     def _line_tokens(self) -> dict[int, list[str]]:
         reading, on_disk = self._reading
-        tokens = filter(None, reading.tokens)
         by_line: dict[int, list[str]] = {}
-        for line, count in sorted(reading.line_tokens.items()):
-            by_line.setdefault(on_disk[min(line, len(on_disk)) - 1] - 1, []).extend(islice(tokens, count))
+        for line, tokens in zip(on_disk, reading.tokens_by_line(), strict=True):
+            by_line.setdefault(line - 1, []).extend(tokens)
         return by_line

@@ -8,32 +8,25 @@ from typing import Any
 
 from lizard_languages import (
     CLikeReader,
-    CSharpReader,
-    SwiftReader,
+    GDScriptReader,
+    ObjCReader,
     get_reader_for,
 )
 from lizard_languages.clike import _C_LINE_COMMENT, CLikeNestingStackStates
 from lizard_languages.clike_brackets import COLON_PUNCTUATION
 from lizard_languages.clike_states import CppStates
 from lizard_languages.code_reader import CodeStateMachine
-from lizard_languages.csharp import CSharpStates
-from lizard_languages.js_style_regex_context import _MARK_CACHE
-from lizard_languages.swift_conditions import SwiftConditionLists
 from lizard_languages.token_pattern import compiled_token_pattern
-from lizard_languages.vue import _BLOCK_CACHE
 
-from defectguard.metrics import python_readers, repairs, script_readers
-from defectguard.metrics.context import Context
-from defectguard.metrics.limits import check_nesting
+from defectguard.metrics.by_lizard import repairs
+from defectguard.metrics.by_lizard.context import Context
 
-PREPROCESSED = frozenset({"cpp", "objectivec", "csharp"})
+PREPROCESSED = frozenset({"cpp", "objectivec"})
 
 # These are tried before lizard's patterns. The commonest tokens come first, for speed.
-_C_TOKENS = r"|[A-Za-z_]\w*|[(),;{}\[\]\n]|[^\S\n]+|~ " + repairs.STRAY_QUOTES
-_C_OTHER_TOKENS = (
-    r"""|\#(?:[^\n\\/"]++|\\.|"(?:[^"\\\n]|\\.)*+"?|/\*[^\n]*?\*/|//[^\n]*|/(?!\*))*+"""
-    r"|(?:\d*\.\d+|\d+\.)(?:[eE][-+]?\d+)?" + _C_LINE_COMMENT + COLON_PUNCTUATION
-)
+_C_TOKENS = r"|[A-Za-z_]\w*|[(),;{}\[\]\n]|[^\S\n]+|~ " + repairs.STRAY_QUOTES + repairs.DIRECTIVE
+_C_OTHER_TOKENS = r"|(?:\d*\.\d+|\d+\.)(?:[eE][-+]?\d+)?" + _C_LINE_COMMENT + COLON_PUNCTUATION
+_NO_CLASS_HEAD = frozenset(";()=*&[")
 _BLOCK_TOKENS = frozenset({"{", "}", "class", "namespace", "struct", "template", "union"})
 
 
@@ -79,6 +72,12 @@ class _CppNestingStates(CLikeNestingStackStates):
             self.context.add_namespace("" if self._keyword == "namespace" else "".join(words))
 
 
+def _opens_class(tokens: list[str]) -> bool:
+    """The brace of `struct Point p{1, 2}` does not."""
+    head = list(takewhile(lambda token: token not in ("class", "struct"), reversed(tokens)))
+    return len(head) <= 2 or ":" in head or "final" in head
+
+
 class _CppReader(CLikeReader):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -94,17 +93,35 @@ class _CppReader(CLikeReader):
         return filterfalse({" "}.__contains__, tokens)
 
     def __call__(self, tokens: Iterable[str], reader: Any) -> Iterator[str]:
-        """As lizard's, except that in a function's body two of the machines see only what can move them."""
+        """As lizard's, but a local class is read for its methods, and idle machines are left alone."""
         declarations, nesting, references = self.parallel_states
         declare, nest, refer = (machine.__call__ for machine in self.parallel_states)
-        in_body, between_blocks = declarations._state_imp, nesting._state_global
-        nesting_idle, declarations_idle = True, False
+        between_blocks = nesting._state_global
+        nesting_idle, in_body, in_class_head = True, False, False
+        suspended: list[tuple[int, Any, Any]] = []  # by each local class: the depth, machine and function
+        depth = 0
         for token in tokens:
             if token in _BLOCK_TOKENS:
-                nesting_idle = declarations_idle = False
-            if not declarations_idle:
+                nesting_idle = False
+                if token == "{":
+                    if in_class_head and _opens_class(self.context.tokens):
+                        suspended.append((depth, declarations, self.context.current_function))
+                        declarations = _CppStates(self.context)
+                        declare = declarations.__call__
+                    depth += 1
+                elif token == "}":
+                    depth -= 1
+                    if suspended and suspended[-1][0] == depth:
+                        _, declarations, self.context.current_function = suspended.pop()
+                        declare = declarations.__call__
+                        declare("{")  # which it missed
+                in_class_head = in_body and token in ("class", "struct")
+                in_body = False
+            elif in_class_head and token in _NO_CLASS_HEAD:
+                in_class_head = False
+            if not in_body:
                 declare(token)
-                declarations_idle = declarations._state == in_body
+                in_body = declarations._state == declarations._state_imp
             if not nesting_idle:
                 nest(token)
                 nesting_idle = nesting._state == between_blocks
@@ -114,65 +131,22 @@ class _CppReader(CLikeReader):
         references.statemachine_before_return()
 
 
-class _CSharpStates(CSharpStates):
-    """Takes a property's `get { }` for a function, but neither `f() : x` nor `new A() { }`."""
-
-    _property = ""
-    _constructs = False
-
-    def try_new_function(self, name: str) -> None:
-        self._constructs = "new" in (name, self.last_token)
-        super().try_new_function(name)
-
-    def _state_dec_to_imp(self, token: str) -> None:
-        if self._constructs and token == "{":
-            self._state = self._state_global
-        else:
-            super()._state_dec_to_imp(token)
-
-    def _state_function(self, token: str) -> None:
-        function = self.context.current_function
-        name = function.unqualified_name if token == "{" else None
-        if name in ("get", "set", "init", "add", "remove"):
-            function.name = f"{self._property}.{name}"
-            self.next(self._state_entering_imp, token)
-            return
-        if name:
-            self._property = function.name
-        super()._state_function(token)
-
-    def _state_initialization_list(self, token: str) -> None:
-        if self.last_token == ":" and token not in ("base", "this"):
-            self.next(self._state_global, token)
-        else:
-            super()._state_initialization_list(token)
+class _ObjCReader(ObjCReader):
+    def generate_tokens(self, source: str) -> Any:
+        return super().generate_tokens(source, repairs.STRAY_QUOTES + repairs.DIRECTIVE)
 
 
-class _CSharpReader(CSharpReader):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self.parallel_states[0] = _CSharpStates(context)
+class _GDScriptReader(GDScriptReader):
+    def generate_tokens(self, source: str) -> Iterator[str]:
+        """Without comments, which lizard would hold back until the next statement."""
+        for token in super().generate_tokens(source):
+            if token[0] == "#":
+                self.context.comment_lines.add(self.context.current_line)
+            else:
+                yield token
 
 
-class _SwiftConditionLists(SwiftConditionLists):
-    def _read(self, token: str, previous: str, repeat_while: bool) -> None:
-        check_nesting(len(self._lists))  # each `if` that has no body yet sees every token
-        super()._read(token, previous, repeat_while)
-
-
-class _SwiftReader(SwiftReader):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self._condition_lists = _SwiftConditionLists(context)
-
-
-_MENDED = {
-    **python_readers.MENDED,
-    **script_readers.MENDED,
-    CLikeReader: _CppReader,
-    CSharpReader: _CSharpReader,
-    SwiftReader: _SwiftReader,
-}
+_MENDED = {CLikeReader: _CppReader, GDScriptReader: _GDScriptReader, ObjCReader: _ObjCReader}
 
 
 @cache
@@ -181,8 +155,8 @@ def _reader_class(filename: str) -> Any:
     return _MENDED.get(reader, reader)
 
 
-def reader_for(suffix: str, source: str) -> Any:
-    filename = "file.jsx" if suffix == ".js" and script_readers.has_jsx(source) else "file" + suffix
+def reader_for(suffix: str) -> Any:
+    filename = "file" + suffix
     return _reader_class(filename)(Context(filename))
 
 
@@ -192,8 +166,6 @@ def language_key(reader: Any) -> str:
 
 
 def raw_tokens(reader: Any, source: str) -> Iterable[str]:
-    for cache_of_texts in (_MARK_CACHE, _BLOCK_CACHE):  # lizard never empties them
-        cache_of_texts.clear()
     language = language_key(reader)
     for mend_source in repairs.OF_SOURCE.get(language, ()):
         source = mend_source(source)

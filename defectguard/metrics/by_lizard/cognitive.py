@@ -1,11 +1,9 @@
-# mypy: disable-error-code="misc"
 """lizard's cognitive complexity counter, extended to give nesting depth as well."""
 
 from typing import Any
 
 from lizard_core.function_info import FunctionInfo
-from lizard_ext.cognitive_frames import _EXPRESSION_FRAMES, BODY, HEAD
-from lizard_ext.cognitive_indent import _counter_for, _IndentCounter
+from lizard_ext.cognitive_indent import _counter_for
 from lizard_ext.cognitive_profile import _FLAT, _PROFILES, _Profile
 
 from defectguard.metrics.limits import check_nesting
@@ -18,37 +16,12 @@ _PROFILES.setdefault("cobol", _Profile(switches=("evaluate",), case_insensitive=
 _PROFILES.setdefault("fsharp", _Profile(switches=("match",), **_FLAT))
 _PROFILES.setdefault("ocaml", _Profile(switches=("match",), **_FLAT))
 
-_EXPRESSION_TOKENS = frozenset({"lambda", ":", ",", "if", "else", "for"})
 _CONTINUATIONS = frozenset({"else", "elsif", "elseif", "elif"})
-
-
-class _PythonCounter(_IndentCounter):
-    """A comma ends a lambda or a conditional expression. lizard would nest each in the one before it."""
-
-    def _expression_keyword(self, token: str) -> None:
-        if token not in _EXPRESSION_TOKENS:
-            return
-        frames, depth = self.state.frames, self.state.pdepth
-        if token == "lambda":
-            self._push_expression("lambda")
-            frames[-1].phase = HEAD
-        elif token == ":":
-            if frames and frames[-1].kind == "lambda" and frames[-1].pdepth == depth:
-                frames[-1].phase = BODY
-        elif token == ",":
-            while frames and frames[-1].kind in _EXPRESSION_FRAMES:
-                if frames[-1].phase == HEAD or frames[-1].pdepth != depth:
-                    break
-                frames.pop()
-        else:
-            super()._expression_keyword(token)
 
 
 def cognitive_counter(reader: Any, lines: list[str]) -> Any:
     """Its `process` takes each token, and leaves the results on lizard's functions."""
     counter = _counter_for(reader)
-    if isinstance(counter, _IndentCounter):
-        counter = _PythonCounter(reader, counter.profile, counter.gated)
     if hasattr(reader, "observe_interpolations"):
         reader.observe_interpolations(counter.process_interpolation)
     enclosing = _by_frames if counter.profile.nesting else _Indentation(lines).enclosing
@@ -70,7 +43,7 @@ def _by_frames(counter: Any) -> int | None:
 
 
 class _Indentation:
-    """Nesting for languages whose blocks end in a word, such as Ruby, where lizard tracks none."""
+    """Nesting for languages whose blocks end in a word, such as Lua, where lizard tracks none."""
 
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines

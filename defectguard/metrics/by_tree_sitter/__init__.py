@@ -1,0 +1,1 @@
+"""Reading with tree-sitter. `grammars` has the table of each language."""
