@@ -72,7 +72,7 @@ def fix_evidence(message: Message, shape: Shape | None = None) -> str | None:
     subject = read_subject(message.subject)
     if not message.subject and message.subjects:
         subject, opening = opening or read_subject(message.subjects[0]), None
-    if re.match(r"(?i)fixup!|squash!|amend!|merge (?:branch|remote|tag)", subject.text):
+    if re.match(r"fixup!|squash!|amend!|Merge (?:branch '|remote-tracking |tag ')", subject.line):
         return None
     if undone := subject.undone():
         return None if undone.undone() or is_upkeep(undone) else REVERT
@@ -145,6 +145,7 @@ def _subject_clues(subject: Subject) -> Iterator[_Clue]:
     others = [word for word in words if word not in (remedy or "").split()]
     yield _Clue(2, _as_written(wording.HINT.within(others), text), "subject")
     yield _Clue(1, _found(TRACKER_KEY, subject.line), "subject")
+    yield _Clue(-1, wording.PLAIN_VERB.at(words))
     yield _Clue(-3, wording.FEATURE_VERB.at(words))
     yield _Clue(-3, wording.IMPROVEMENT.within(words))
     yield _Clue(-4, wording.FEATURE.within(words))
@@ -179,7 +180,8 @@ def _ticket_clue(subject: Subject, body: str) -> _Clue:
 
 
 def _branch_clues(branch: str, subject: Subject, opening: Subject | None) -> Iterator[_Clue]:
-    named = read_subject(re.sub(r"[\W_]+", " ", branch))
+    # Before a slash stands a type, as in "fix/totals", or the owner of a fork, whose name says nothing.
+    named = read_subject(re.sub(r"[\W_]+", " ", re.sub(r"^[^/:]*[_-][^/:]*[/:]", "", branch)))
     if wording.fixing_word(named.words) and not is_upkeep(named):
         yield _Clue(5, branch[:LONGEST_LINE], "branch name")
     if opening is None or opening.line == subject.line or wording.FEATURE_VERB.at(subject.words):

@@ -21,15 +21,16 @@ _TYPES = {
 }
 _KIND_OF_TYPE = {name: kind for kind, names in _TYPES.items() for name in names.split()}
 _LABEL = (
-    rf"(?i)(?:\[?(?:fix(?:e[sd])? +)?(?:#\d+|{TRACKER_KEY})\]?(?: --(?= ))?"
+    rf"(?i)(?:\[?(?:fix +|fixe[sd]:? +)?(?:#\d+|{TRACKER_KEY})\]?(?: --(?= ))?"
     r"|\[(?P<tag>[^\]]*)\]"
     r"|(?P<emoji>:\w+:|[^\w -~])"
     r"|(?P<area>[\w./-]+(?:, ?[\w./-]+)*) ?(?:\((?P<scope>[^)]*)\))?!?:(?!:))"
     r"[,:]? *(?:- )?"
 )
+_WARNING_FLAG = r"(?<!\w)-W[a-z]{3}"
 _CLAUSE_END = r"[,;&]|\. | and | also "
 _LINKS = frozenset(
-    {"in", "on", "for", "of", "with", "when", "if", "after", "during", "from", "to", "by", "that"}
+    {"in", "on", "at", "for", "of", "with", "when", "if", "after", "during", "from", "to", "by", "that"}
 )
 _FILLERS = frozenset(
     {"a", "an", "the", "some", "more", "few", "up", "minor", "small", "code", "again"}
@@ -50,7 +51,9 @@ class Subject(NamedTuple):
 
     def undone(self) -> "Subject | None":
         """The subject that this one reverts."""
-        if revert := re.match(r'(?i)revert(?:s|ed)?\b *"?', self.text):
+        revert = re.match(r'(?i)revert(?:s|ed)?\b *(")?', self.text)
+        # After a type, as in "feat: revert button", it may be a word of the product.
+        if revert and (revert[1] or self.kind not in ("feature", "fix")):
             return read_subject(self.text[revert.end() :])
         return read_subject(self.text) if self.kind == "revert" else None
 
@@ -75,7 +78,7 @@ def read_subject(line: str) -> Subject:
 
 def is_upkeep(subject: Subject) -> bool:
     """Whether what it mends is no behaviour of the product, but tests, docs, the build or lint."""
-    if subject.kind == "upkeep":
+    if subject.kind == "upkeep" or re.search(_WARNING_FLAG, subject.text):
         return True
     first, *others = map(wording.words_of, re.split(_CLAUSE_END, subject.text))
     # These scopes are also products' own words, as in a test runner.

@@ -108,6 +108,7 @@ HINT = Phrases(
 FEATURE_VERB = Phrases(
     "add*, implement*, introduce*, support*, expose*, provide*, enable*, create*, new, feature, initial, warn"
 )
+PLAIN_VERB = Phrases("use, move, replace, change, update, upgrade, mention, declare, be, allow, mark")
 FEATURE = Phrases(
     """new feature*, new option*, new parameter*, new method*, new api, add* support, add* new,
     add* a new, add* option*, add* an option, ability to, configurable, feature request, enhancement*,
@@ -125,19 +126,21 @@ IMPROVEMENT = Phrases(
 # Upkeep wherever it stands in a subject.
 UPKEEP = Phrases(
     """typo*, spelling, misspell*, grammar, wording, readme, changelog, javadoc*, godoc, rustdoc,
-    docstring*, flaky, linter*, linting, lint error*, lint issue*, lint warning*, lint fix*, clippy,
-    flake8, pyflakes, pycodestyle, pep8, pylint, mypy, pyright, ruff, checkstyle, spotbugs, findbugs, pmd,
-    golint, golangci, staticcheck, gocritic, codespell, compiler warning*, compile warning*,
-    build warning*, compile error*, compiler error*, build error*, build failure*, build break,
-    test failure*, test suite, crash test*, stress test*, regression test*, merge conflict*, code style,
-    coding style, review comment*, code review, broken link*, dead link*, copyright, nit, nits,
-    fix* warnings, compilable, cmake, autotools"""
+    docstring*, flaky, linter*, lint error*, lint issue*, lint warning*, lint fix*, clippy, flake8,
+    pyflakes, pycodestyle, pep8, pylint, mypy, pyright, ruff, checkstyle, spotbugs, findbugs, pmd, golint,
+    golangci, staticcheck, gocritic, codespell, compiler warning*, compile warning*, build warning*,
+    compile error*, compiler error*, build error*, build failure*, build break, test failure*, test suite,
+    crash test*, stress test*, regression test*, merge conflict*, code style, coding style,
+    review comment*, code review, broken link*, dead link*, copyright, nit, nits, fix* warnings,
+    compilable, cmake, autotools, unused variable*, unused parameter*, unused argument*, unused import*,
+    undefined reference*, gcc, msvc, scan build, static analyzer*, static analysis, silence* warning*,
+    help text, help string*"""
 )
 # Upkeep when it is the thing fixed: "fix failing tests", but not "fix test discovery".
 UPKEEP_OBJECT = Phrases(
     """test, tests, testcase*, spec, specs, doc, docs, documentation, example*, benchmark*, ci, build,
     builds, building, compilation, compile, lint, lints, warning*, typing, type hint*, type annotation*,
-    deps"""
+    deps, linting, offenses, violations"""
 )
 # Upkeep when nothing more is said: "fix formatting", but not "fix date formatting".
 UPKEEP_ALONE = Phrases(
