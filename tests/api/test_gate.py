@@ -1,12 +1,14 @@
 """The gate blocks a tangled new function however it arrives, and no change that writes no logic."""
 
+import json
 import re
-from textwrap import indent
+from textwrap import dedent, indent
 
 import pytest
 
 from defectguard.api.check import check, trips_gate
 from defectguard.api.settings import Settings
+from defectguard.cli.main import main
 
 PLAIN = "".join(f"def plain{n}(x):\n    return x + {n}\n\n\n" for n in range(30))
 CONFLICT = "<<<<<<< ours\nx = 1\n=======\nx = 2\n>>>>>>> theirs\n"
@@ -190,3 +192,83 @@ def test_a_revert_excuses_only_what_it_brings_back(repo, source, name):
 def test_a_huge_test_file_is_no_unjudged_product_file(repo):
     repo.write(dict.fromkeys(["tests/data.c", "table.c"], "int x;\n" * 700_000))
     assert [each.path for each in check(repo.path).unjudged] == ["table.c"]
+
+
+def braced(variable="a"):
+    return "".join(
+        f"  while ({variable} > {n}) {{\n    if ({variable} < {n}0 && b.ready{n}) {{\n"
+        f"      use({variable}, {n});\n    }}\n  }}\n"
+        for n in range(8)
+    )
+
+
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+
+RUBY = "".join(f"  while a > {n}\n    if a < {n}0 && b\n      use(a)\n    end\n  end\n" for n in range(8))
+ODD_FILES = {
+    "Program.cs": f'app.MapGet("/", (int a, int b) => {{\n{braced()}}});\n',
+    "A.java": f"class A {{ static final F f = (a, b) -> {{\n{braced()}}}; }}\n",
+    "A.kt": f"class A(val a: Int) {{\n  init {{\n{braced()}  }}\n}}\n",
+    "app.rb": f"get '/x' do\n{RUBY}end\n",
+    "job.py": f'if __name__ == "__main__":\n{steps("load")}',
+    "A.svelte": f"<script>\nfunction load(a, b) {{\n{braced()}}}\n</script>\n",
+    "one_line.ipynb": notebook(tangled("load")),
+    "one_line_of_cells.ipynb": notebook("def a():\n    pass", tangled("load"), "def b():\n    pass"),
+    "cr.py": tangled("load").replace("\n", "\r"),
+    "shift_jis.c": f"int f(int a) {{\n  // 機能\n  if (a) {{\n    g();\n  }}\n{braced()}}}\n".encode(
+        "shift_jis"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ODD_FILES)
+def test_tangled_code_is_blocked_in_any_form_and_only_once(repo, name):
+    repo.commit("Start", {"plain.py": PLAIN})
+    content = ODD_FILES[name] if isinstance(ODD_FILES[name], bytes) else ODD_FILES[name].encode()
+    assert len(blocked(repo, {name: content})) == 1
+    repo.commit("Accept it")
+    assert blocked(repo, {name: content.replace(b"use(", b"take(").replace(b"emit_", b"send_")}) == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "function", "method", "own"),
+    [
+        (".js", "function load(a, b) {\n%s}\n", "class R {\nrun(a) {\n%s}\n}\n", "this."),
+        (".ts", "const load = (a, b) => {\n%s}\n", "class R {\nrun(a: A): void {\n%s}\n}\n", "this."),
+        (
+            ".java",
+            "class A {\nvoid load(int a, B b) {\n%s}\n}\n",
+            "class R {\nvoid run() {\n%s}\n}\n",
+            "this.",
+        ),
+        (".cs", "class A {\nvoid Load(int a, B b) {\n%s}\n}\n", "class R {\nvoid Run() {\n%s}\n}\n", "this."),
+        (".cpp", "void load(int a, B b) {\n%s}\n", "void R::run() {\n%s}\n", "this->"),
+        (".rs", "fn load(a: u8, b: B) {\n%s}\n", "impl R {\nfn run(&self) {\n%s}\n}\n", "self."),
+        (".kt", "fun load(a: Int, b: B) {\n%s}\n", "class R {\nfun run() {\n%s}\n}\n", "this."),
+    ],
+)
+def test_a_function_may_become_a_method_in_any_language(repo, suffix, function, method, own):
+    repo.commit("Start", {f"a{suffix}": function % braced()})
+    repo.write({f"a{suffix}": None, f"b{suffix}": method % braced(f"{own}count")})
+    assert check(repo.path).findings == []
+    repo.git("checkout", "--", f"a{suffix}")
+    assert [each.level for each in check(repo.path).findings] == ["high"]
+
+
+def test_a_script_may_be_wrapped_in_a_function(repo):
+    repo.commit("Start", {"job.py": dedent(steps("load"))})
+    repo.write({"job.py": with_other_variables(tangled("main", "load"))})
+    assert check(repo.path).findings == []
+
+
+def test_an_unrelated_block_at_the_top_level_is_no_excuse(repo):
+    repo.commit("Start", {"job.py": f"if mail:\n{steps('mail')}{PLAIN}"})
+    assert len(blocked(repo, {"job.py": f"{PLAIN}if load:\n{steps('load')}"})) == 1
+
+
+def test_a_broken_parser_fails_the_gate_as_a_bug(repo, monkeypatch):
+    monkeypatch.setattr("defectguard.metrics.measure.read", lambda *_: 1 / 0)
+    repo.write({"a.py": tangled("load")})
+    assert main(["check", "-C", str(repo.path), "--fail-on", "high"]) == 3

@@ -11,6 +11,7 @@ from defectguard.risk.changes.carried import carried_branches
 from defectguard.risk.changes.predecessors import predecessors
 from defectguard.risk.changes.sides import Place, Side
 from defectguard.risk.changes.source_text import SourceText
+from defectguard.risk.changes.thresholds import RISKY
 
 
 @dataclass(frozen=True)
@@ -54,15 +55,11 @@ def edited_functions(
     written: Mapping[str, set[int]],
 ) -> Iterator[FunctionEdit]:
     """`old` and `new` hold the versions by the position of their edit. Edits that they lack are left out."""
-    edited: dict[Place, list[int]] = defaultdict(list)
-    for position, text in new.items():
-        for line in sorted(written.get(patch.edits[position].path, ())):
-            if (
-                line < len(text.owners)
-                and text.outline.line_tokens[line]
-                and text.owners[line] != NO_FUNCTION
-            ):
-                edited[Place(position, text.owners[line])].append(line)
+    edited = {
+        Place(position, function): lines
+        for position, text in new.items()
+        for function, lines in _by_function(text, written.get(patch.edits[position].path, set())).items()
+    }
     old_side, new_side = Side(old), Side(new)
     before = predecessors(patch, old_side, new_side)
     carried = carried_branches(old_side, new_side, before, edited)
@@ -74,3 +71,20 @@ def edited_functions(
         yield FunctionEdit(
             Function(edit.path, edit.blob, new[now.edit], now.function), was, lines, carried[now]
         )
+
+
+def _by_function(text: SourceText, written: set[int]) -> dict[int, list[int]]:
+    lines: dict[int, list[int]] = defaultdict(list)
+    for line in sorted(written):
+        if line < len(text.owners) and text.outline.line_tokens[line] and text.owners[line] != NO_FUNCTION:
+            lines[text.owners[line]].append(line)
+    # A line has one owner, but may hold many whole functions, as in a notebook that is saved on one line.
+    for index, function in enumerate(text.functions):
+        line = function.start_line - 1
+        if (
+            function.end_line == function.start_line
+            and line in written
+            and function.counts.cyclomatic >= RISKY
+        ):
+            lines[index] = [line]
+    return lines

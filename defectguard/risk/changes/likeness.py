@@ -84,12 +84,8 @@ def _phrases(words: list[str], length: int) -> Iterator[tuple[int, Phrase]]:
 
 def _words(text: SourceText, function: int) -> Iterator[_Word]:
     """Of `a.b.c`, only `c` is left: what holds a member changes when code moves."""
-    tokens = [
-        (line, token)
-        for line in text.own_lines(function)
-        for token in text.tokens_in([line])
-        if token.strip()
-    ]
+    lines = text.own_lines(function) or [text.functions[function].start_line - 1]  # which it shares
+    tokens = [(line, token) for line in lines for token in text.tokens_in([line]) if token.strip()]
     padded = ["", "", *(token for _, token in tokens), ""]
     for (line, token), holder, previous, following in zip(
         tokens, padded, padded[1:], padded[3:], strict=False

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from defectguard.metrics.owners import NO_FUNCTION
-from defectguard.metrics.records import ANONYMOUS
+from defectguard.metrics.records import ANONYMOUS, TOP_LEVEL
 from defectguard.repo.changes.patches import Edit, Patch
 from defectguard.risk.changes.likeness import PhraseIndex, share_within
 from defectguard.risk.changes.sides import Place, Side
@@ -37,7 +37,7 @@ def predecessors(patch: Patch, old: Side, new: Side) -> dict[Place, Place]:
             pair(now, was)
     namesakes: dict[tuple[int, str], list[Place]] = defaultdict(list)
     for was, function in old.functions.items():
-        if was not in taken and function.name != ANONYMOUS:
+        if was not in taken and function.name not in (ANONYMOUS, TOP_LEVEL):
             namesakes[was.edit, function.name].append(was)
     for now, function in new.functions.items():
         if now not in pairs and (waiting := namesakes.get((now.edit, function.name))):
