@@ -7,8 +7,6 @@ from defectguard.api.results import (
     FileRisk,
     FunctionRisk,
     HistoryUsed,
-    Region,
-    ReviewResult,
     ScanResult,
 )
 from defectguard.report.document import Piece, Span
@@ -84,14 +82,6 @@ def scan_summary(result: ScanResult) -> list[str]:
     ]
 
 
-def review_title(result: ReviewResult) -> str:
-    share = result.lines / result.total_lines if result.total_lines else 0
-    return (
-        f"Read {result.lines:,} of {counted(result.total_lines, 'line')} ({fine_percent(share)}) "
-        f"to cover about {fine_percent(result.expected_fix_share)} of the expected fixes"
-    )
-
-
 def fine_percent(share: float) -> str:
     """Keeps the digits of a small share."""
     return percent(share) if share >= 0.0995 or not share else f"{share:.{1 if share >= 0.00995 else 2}%}"
@@ -102,13 +92,6 @@ def function_facts(function: FunctionRisk) -> str:
     if function.history and function.history.fixes:
         facts += f", fixed {times(function.history.fixes)}"
     return facts
-
-
-def region_prefix(region: Region) -> str:
-    """What stands before the function's name, if there is one."""
-    if region.function is None:
-        return "outside functions"
-    return "" if region.whole_function else "part of "
 
 
 def standing(result: Explanation) -> str:

@@ -84,3 +84,7 @@ def test_busy_boilerplate_does_not_lead(busy_repo, budget):
         busy_repo.commit("Fix a wrong default", {"pkg/flags.py": "def flags(parser):\n" + "".join(flags)})
     result = review(busy_repo.path, budget=budget)
     assert "flags" not in {each.function for each in [*result.entries[:10], *result.regions[:10]]}
+
+
+def test_a_flat_switch_comes_after_logic(mixed):
+    assert [entry.function for entry in review(mixed.path).entries][-1] == "pick"

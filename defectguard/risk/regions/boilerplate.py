@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from defectguard.metrics.records import Counts
 from defectguard.risk.activity import YEAR_DAYS, Array, Tally
 from defectguard.risk.regions.layout import Layout
 
 _FEWEST_BRANCHES = 4
 _MOST_TOKENS_PER_BRANCH = 80  # a typical function with branches has about 25
+_LONG_SWITCH = 15
 _TROUBLE = 3  # fixes in a year, which make even a single branch worth reading
 
 
@@ -23,11 +25,17 @@ def boilerplate(layout: Layout, tally: Tally | None) -> NDArray[np.bool_]:
     enough = np.maximum(
         _FEWEST_BRANCHES, in_scope(layout.region_sums(layout.tokens)) / _MOST_TOKENS_PER_BRANCH
     )
-    trivial = in_scope(branches) < enough
+    lookups = np.array([*(_is_lookup(each.counts) for each in layout.functions), False])  # the last: none
+    trivial = (in_scope(branches) < enough) | lookups[function]
     if tally:
         trivial &= tally.within(YEAR_DAYS, fixes=True) < _TROUBLE
     found: NDArray[np.bool_] = (_nearby(layout, branches) == 0) | trivial
     return found
+
+
+def _is_lookup(counts: Counts) -> bool:
+    """The cases of a long flat switch add to cyclomatic complexity only."""
+    return counts.cyclomatic >= max(_LONG_SWITCH, 2 * counts.cognitive)
 
 
 def _nearby(layout: Layout, values: Array) -> Array:
