@@ -22,6 +22,7 @@ def firefox(tmp_path):
         bin=program,
         port=port,
         headless=True,
+        prefs={"browser.download.folderList": 2, "browser.download.dir": str(tmp_path)},
         gecko_log=str(tmp_path / "firefox.log"),
         startup_timeout=PATIENCE_SECONDS,
     )
@@ -55,6 +56,9 @@ def test_the_main_path(firefox, run, judged, tmp_path):
     find("#search").send_keys("./pkg1/mod13.py")
     wait_for("#review-result", "1 matching file")
     find("a[href='#at=review']").click()
+    find("#download-list").click()
+    saved = tmp_path / "review.csv"
+    Wait(firefox, PATIENCE_SECONDS).until(lambda _: saved.exists() and b"pkg1/mod13.py" in saved.read_bytes())
     find("#regions .link").click()
     wait_for(".marked", "def task13_")
     assert "/pkg1/mod13.py#L" in find("#on-host a").get_attribute("href")

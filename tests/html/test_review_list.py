@@ -21,21 +21,14 @@ def test_a_filter_spends_the_budget_as_review_does_with_one_entry_a_function(ope
         page.evaluate("view => location.hash = view", f"folder={folder}&budget={budget}")
         expect(page.locator("#budget-lines")).to_have_text(f"{budget} lines")
         review, rows = defectguard.review(project / folder, budget=budget), downloaded(page)
-        assert {
-            (row["path"], row["function"] or None, line)
-            for row in rows
-            for start, end in re.findall(r"L(\d+)-?(\d*)", row["ranges"])
-            for line in range(int(start), int(end or start) + 1)
-        } == {
-            (region.path, region.function, line)
-            for region in review.regions
-            for line in range(region.start_line, region.end_line + 1)
+        assert {(row["path"], row["function"] or None, row["ranges"]) for row in rows} == {
+            (entry.path, entry.function, " ".join(f"L{start}-{end}" for start, end in entry.hot_lines))
+            for entry in review.entries
         }
-        assert sum(float(row["fix_share"]) for row in rows) == pytest.approx(
-            review.expected_fix_share, abs=1e-3
-        )
-        python = [(row["path"], row["function"]) for row in rows if row["path"].endswith(".py")]
-        assert len(python) == len(set(python))
+        shares = [entry.fix_share for entry in review.entries]
+        assert [float(row["fix_share"]) for row in rows] == pytest.approx(shares, abs=1e-5)
+        steps = {(row["path"], row["function"]): row["next_step"].rstrip(".") for row in rows}
+        assert all(entry.next_step.startswith(steps[entry.path, entry.function]) for entry in review.entries)
         outcome = rf"^{len(rows)} entr\w+: read {review.lines} of {review.total_lines:,} lines"
         expect(page.locator("#review-result")).to_have_text(re.compile(outcome))
     page.fill("#search", "nowhere")
@@ -53,6 +46,7 @@ def test_every_entry_leads_to_its_function_even_beyond_top(open_report, project,
         expect(page.locator("#functions [aria-current]")).to_have_text(row["function"])
         expect(page.locator("#functions [aria-current]")).to_be_in_viewport()
         expect(page.locator("#on-host a")).to_have_attribute("href", row["link"])
+        expect(page.locator("#step")).to_have_text(row["next_step"])
         page.click("#close")
     page.fill("#search", "view.js")
     expect(page.locator("#elsewhere")).to_contain_text("1 match beyond the 1 listed")

@@ -1,9 +1,12 @@
 """The data of a scan's page. Long lists are rows without field names, which files.js puts back."""
 
+from collections.abc import Hashable
+
 from msgspec.structs import asdict
 
 from defectguard.api.browsable_scan import BrowsableFile, BrowsableScan
-from defectguard.api.results import FixCommit, FunctionRisk
+from defectguard.api.results import FixCommit, HistoryUsed
+from defectguard.api.steps import function_step
 from defectguard.report import phrases
 from defectguard.report.html.document import Records, document
 from defectguard.risk.levels import FUNCTION_BOUNDS, hundredths
@@ -16,15 +19,15 @@ _SCRIPTS = (
 _SHARE_STEPS = 10**8  # whole numbers are shorter to write than fractions
 
 
-class _Commits(dict[FixCommit, int]):
-    """Each is stored once, however many files it fixed."""
+class _Pool(dict[Hashable, int]):
+    """What many rows share, each stored once."""
 
-    def numbers(self, fixes: list[FixCommit]) -> list[int]:
-        return [self.setdefault(fix, len(self)) for fix in fixes]
+    def number(self, entry: Hashable) -> int:
+        return self.setdefault(entry, len(self))
 
 
 def render(browsable: BrowsableScan, subject: str) -> str:
-    scan, order, commits = browsable.scan, browsable.order, _Commits()
+    scan, order, commits, steps = browsable.scan, browsable.order, _Pool(), _Pool()
     data = {
         "scan": {
             "title": phrases.scan_title(scan),
@@ -48,8 +51,9 @@ def render(browsable: BrowsableScan, subject: str) -> str:
             "weight": [max(1, round(share * _SHARE_STEPS)) for share in order.fix_share],
             "boilerplate": list(map(int, order.boilerplate)),
         },
-        "details": Records(_details(file, commits) for file in browsable.files),
-        "commits": Records((fix.commit, fix.date, fix.subject, fix.evidence) for fix in commits),
+        "details": Records(_details(file, scan.history, commits, steps) for file in browsable.files),
+        "commits": Records(commits),
+        "steps": Records(steps),
         "sources": Records(browsable.sources or []),
     }
     return document("scan", subject, browsable.links, _SCRIPTS, data)
@@ -63,12 +67,13 @@ def _file_row(browsable: BrowsableFile) -> tuple[object, ...]:
     return (file.path, file.language, risk, file.level, "; ".join(file.reasons), *size, *past)
 
 
-def _details(file: BrowsableFile, commits: _Commits) -> tuple[object, ...]:
-    functions = zip(file.risk.functions, file.function_fixes, strict=True)
-    rows = [_function_row(function, commits.numbers(fixes)) for function, fixes in functions]
-    return rows, commits.numbers(file.fixes)
+def _details(file: BrowsableFile, history: HistoryUsed, commits: _Pool, steps: _Pool) -> tuple[object, ...]:
+    def numbers(fixes: list[FixCommit]) -> list[int]:
+        return [commits.number((fix.commit, fix.date, fix.subject, fix.evidence)) for fix in fixes]
 
-
-def _function_row(function: FunctionRisk, fixes: list[int]) -> tuple[object, ...]:
-    place = (function.name, function.start_line, function.end_line)
-    return (*place, hundredths(function.risk) / 100, function.level, function.cyclomatic, fixes)
+    rows = []
+    for function, fixes in zip(file.risk.functions, file.function_fixes, strict=True):
+        place = (function.name, function.start_line, function.end_line)
+        figures = (hundredths(function.risk) / 100, function.level, function.cyclomatic)
+        rows.append((*place, *figures, numbers(fixes), steps.number(function_step(function, fixes, history))))
+    return rows, numbers(file.fixes)

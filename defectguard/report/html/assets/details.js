@@ -67,6 +67,7 @@ function showPlace(file, chosen, spans) {
     byId("place"),
     extent && [chosen && element("code", chosen.name), ranges, " ", viewLink(placeOf(file), "(whole file)")],
   );
+  fill(byId("step"), chosen?.step.words);
   fill(byId("on-host"), url && webLink(url, `Open on ${links.host.name}`));
   showEditorLink(byId("in-editor"), file.path, extent?.[0] ?? 1);
   fill(byId("link-caveat"), linkCaveat(file.path));
@@ -120,9 +121,7 @@ function showFunctions(file, functions, chosen) {
       about: `${MEANINGS.risk}. ${levels}`,
     },
     countColumn("Complexity", (each) => each.complexity, MEANINGS.complexity),
-    ...(hasHistory
-      ? [countColumn("Fixes", (each) => each.fixes.length, "bug-fix commits to its lines")]
-      : []),
+    ...(hasHistory ? [countColumn("Fixes", (each) => each.fixes.length, "bug fixes to its lines")] : []),
   ];
   const first = Math.max(FIRST_FUNCTIONS, functions.indexOf(chosen) + 1);
   showTable(byId("functions"), columns, functions, { first, empty: "This file has no functions." });

@@ -23,15 +23,21 @@ const topName = scan.listed < allFiles.length ? scan.title : "All files";
 /** A file's `functions`, riskiest first, and its `fixes`. Fixes are numbers for `commitOf`. */
 const detailsOf = cached((file) => {
   const [rows, fixes] = record("details", file.index);
-  const functions = rows.map(([name, start, end, risk, level, complexity, fixes]) => ({
+  const functions = rows.map(([name, start, end, risk, level, complexity, fixes, step]) => ({
     name,
     span: [start, end],
     risk,
     level,
     complexity,
     fixes,
+    step: stepOf(step),
   }));
   return { functions, fixes };
+});
+
+const stepOf = cached((number) => {
+  const [action, words] = record("steps", number);
+  return { action, words };
 });
 
 function commitOf(number) {
@@ -50,7 +56,7 @@ const MEANINGS = {
     : "a score for comparing files, and not the chance of a bug",
   lines: "the length, with comments and blank lines",
   complexity: "the number of paths through the code",
-  changes: `commits that changed it since ${scan.history.since}`,
+  changes: `commits or merged pull requests that changed it since ${scan.history.since}`,
   fixes: "those of them that fixed a bug",
 };
 

@@ -14,7 +14,7 @@ function parseSearch(text) {
     .map((word) => {
       const [suffix, start, end = start] = word.match(/(?::|#l|\()(\d+)(?:-l?(\d+))?[\d:,)]*$|:$/) ?? [""];
       if (start) span = [Number(start), Number(end)];
-      return word.slice(0, word.length - suffix.length).replace(/^(\.\.?\/)+/, "/");
+      return word.slice(0, word.length - suffix.length).replace(/^(\.\.?\/)+/, "");
     });
   return { words: words.filter(Boolean), span };
 }
@@ -23,7 +23,11 @@ function parseSearch(text) {
 function matchingFiles({ search, folder, language, level }) {
   const { words } = parseSearch(search);
   // A full path holds the file's path, where other words are held by it.
-  const fits = (path) => words.every((word) => path.includes(word) || word.endsWith(path));
+  const tests = words.map((word) => {
+    const isFull = /^(\w:)?\//.test(word);
+    return (path) => path.includes(word) || (isFull && word.endsWith(path));
+  });
+  const fits = (path) => tests.every((test) => test(path));
   return allFiles.filter(
     (file) =>
       file.path.startsWith(folder) &&

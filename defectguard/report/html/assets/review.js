@@ -5,6 +5,9 @@ const FIRST_BUDGET = 500;
 const entryName = ({ inside }) => inside?.name ?? "outside functions";
 const entryUrl = ({ file, spans }) => codeUrl(file.path, [spans[0][0], spans.at(-1)[1]]);
 
+/** "Read it" goes without saying on a list of what to read. */
+const specialStep = ({ inside }) => (inside && inside.step.action !== "read" ? inside.step.words : "");
+
 function functionFacts({ fixes, complexity }) {
   const size = `complexity ${whole(complexity)}`;
   if (!fixes.length) return size;
@@ -30,6 +33,7 @@ function entryCell(entry) {
       ranges.map((range, index) => [index ? ", " : "Lines ", range]),
       ` · ${entryReasons(entry)}`,
     ),
+    specialStep(entry) && element("p", specialStep(entry)),
   ];
 }
 
@@ -94,7 +98,7 @@ function checklist(outcome, entries) {
     const about = entry.inside
       ? `${code(entry.inside.name)}: ${functionFacts(entry.inside)}`
       : entryName(entry);
-    return `- [ ] ${linked} ${about}`;
+    return `- [ ] ${linked} ${about}. ${specialStep(entry)}`.trimEnd();
   });
   return `${outcome}\n\n${items.join("\n")}\n`;
 }
@@ -113,8 +117,9 @@ function spreadsheet(entries) {
     entry.lines,
     entry.share.toFixed(6),
     entryReasons(entry),
+    entry.inside?.step.words ?? "",
     entryUrl(entry),
   ]);
-  const titles = ["path", "function", "ranges", "lines", "fix_share", "reasons", "link"];
+  const titles = ["path", "function", "ranges", "lines", "fix_share", "reasons", "next_step", "link"];
   return `\ufeff${[titles, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
 }
