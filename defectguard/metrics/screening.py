@@ -72,6 +72,12 @@ _WARNING = re.compile(
 )
 _SECTION = re.compile(r"\b(?:section|block|region|partially|partly|originally|initially)\b", re.I)
 
+# How the loaders that browserify and webpack put at the top of their output begin.
+_BUNDLE = re.compile(
+    r"""^[;!(]\(?function ?\w?\([\w,]*\)\{.{0,2000}typeof require.{0,200}Cannot find module"""
+    r"""|^/\*{6}/ .*// webpackBootstrap""",
+    re.M,
+)
 _LONG_LINE = 500
 _STRING = re.compile(r""""(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?""")
 _MINIFIABLE = frozenset({".js", ".jsx", ".ts", ".tsx", ".lua", ".php"})
@@ -95,7 +101,11 @@ def why_machine_written(text: str, suffix: str) -> str | None:
     minified = suffix in _MINIFIABLE and _is_minified(text)
     if _has_banner(text[:_HEAD_CHARACTERS]):
         return "generated: minified, under a banner" if minified else "generated: a banner says so"
-    return "minified: most of it is on very long lines" if minified else None
+    if minified:
+        return "minified: most of it is on very long lines"
+    if suffix == ".js" and _BUNDLE.search(text, 0, _HEAD_CHARACTERS):
+        return "generated: the output of a bundler"
+    return None
 
 
 def why_conflicted(text: str) -> str | None:

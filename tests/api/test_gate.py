@@ -272,3 +272,13 @@ def test_a_broken_parser_fails_the_gate_as_a_bug(repo, monkeypatch):
     monkeypatch.setattr("defectguard.metrics.measure.read", lambda *_: 1 / 0)
     repo.write({"a.py": tangled("load")})
     assert main(["check", "-C", str(repo.path), "--fail-on", "high"]) == 3
+
+
+def test_more_cases_of_a_flat_switch_are_not_blocked(repo):
+    def source(cases):
+        switch = "".join(f"    case {n}: return name{n};\n" for n in range(cases))
+        return {"a.js": f"function load(a, b) {{\n{braced()}  switch (a) {{\n{switch}  }}\n}}\n"}
+
+    repo.commit("Start", source(2))
+    repo.write(source(12))
+    assert [each.level for each in check(repo.path).findings] == ["medium"]

@@ -58,9 +58,11 @@ def _level_of_growth(edit: FunctionEdit, least: float) -> Level | None:
     now = edit.new.metrics.counts
     if now.cyclomatic < RISKY or now.cognitive < TANGLED or edit.gained < least:
         return None
-    if now.cyclomatic >= VERY_RISKY and edit.gained >= MUCH_WORSE and not adds_only_guards(edit):
-        return "high"
-    return "medium"
+    if now.cyclomatic < VERY_RISKY or edit.gained < MUCH_WORSE or adds_only_guards(edit):
+        return "medium"
+    if edit.old and now.cognitive - edit.old.metrics.counts.cognitive < WORSE:
+        return "medium"  # more cases of a flat switch, or defaults with `??`, are no harder to follow
+    return "high"
 
 
 def function_signals(edit: FunctionEdit, record: Record) -> dict[str, float]:
