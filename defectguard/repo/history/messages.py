@@ -1,7 +1,7 @@
 """Whether a change is a bug fix, by its message and its shape, and whether its author is a bot.
 
 A revert, a conventional type or an opening "Fix" settles it. Otherwise clues for and against add up, with
-points rounded from a logistic fit to model-labelled changes. Patterns stay text until their first use,
+points guided by a logistic fit to model-labelled changes. Patterns stay text until their first use,
 because a cached scan reads no message.
 """
 
@@ -21,7 +21,7 @@ from defectguard.repo.history.subjects import (
 )
 
 REVERT = "a revert"
-_ENOUGH = 5  # points
+_ENOUGH = 6  # points
 _LONGEST_PROSE = 800  # characters; what follows is mostly logs and checklists
 _SMALL, _LARGE = 30, 100  # lines of logic
 
@@ -88,7 +88,7 @@ def fix_evidence(message: Message, shape: Shape | None = None) -> str | None:
         *_branch_clues(message.branch, subject, opening),
         *_shape_clues(shape),
         _ticket_clue(subject, message.body),
-        _Clue(5, backported, "subject"),
+        _Clue(6, backported, "subject"),
     ]
     found = [clue for clue in clues if clue.quote]
     return _explained(found) if sum(clue.points for clue in found) >= _ENOUGH else None
@@ -137,11 +137,11 @@ def _is_mistyped(subject: Subject, shape: Shape | None) -> bool:
 def _subject_clues(subject: Subject) -> Iterator[_Clue]:
     words, text = subject.words, subject.text
     yield _Clue(6, _as_written(wording.fixing_word(words), text), "subject")
-    yield _Clue(5, _as_written(wording.FAILURE.within(words), text), "subject")
-    yield _Clue(4, _as_written(wording.SYMPTOM.within(words), text), "subject")
+    yield _Clue(6, _as_written(wording.FAILURE.within(words), text), "subject")
+    yield _Clue(5, _as_written(wording.SYMPTOM.within(words), text), "subject")
     remedy = wording.REMEDY.within(words)
     yield _Clue(4, _as_written(remedy, text), "subject")
-    yield _Clue(4, _found(_ERROR_NAME, text), "subject")
+    yield _Clue(5, _found(_ERROR_NAME, text), "subject")
     others = [word for word in words if word not in (remedy or "").split()]
     yield _Clue(2, _as_written(wording.HINT.within(others), text), "subject")
     yield _Clue(1, _found(TRACKER_KEY, subject.line), "subject")
@@ -175,19 +175,21 @@ def _body_clues(body: str) -> Iterator[_Clue]:
 def _ticket_clue(subject: Subject, body: str) -> _Clue:
     """Many projects close every ticket with a trailer, so that is not enough alone."""
     if ticket := _found(FIXES_TICKET, subject.line):
-        return _Clue(5, ticket, "subject")
+        return _Clue(6, ticket, "subject")
     return _Clue(4, _found(FIXES_TICKET, body), "message")
 
 
 def _branch_clues(branch: str, subject: Subject, opening: Subject | None) -> Iterator[_Clue]:
     # Before a slash stands a type, as in "fix/totals", or the owner of a fork, whose name says nothing.
     named = read_subject(re.sub(r"[\W_]+", " ", re.sub(r"^[^/:]*[_-][^/:]*[/:]", "", branch)))
-    if wording.fixing_word(named.words) and not is_upkeep(named):
-        yield _Clue(5, branch[:LONGEST_LINE], "branch name")
+    if is_upkeep(named):
+        yield _Clue(-3, branch)
+    elif wording.fixing_word(named.words):
+        yield _Clue(6, branch[:LONGEST_LINE], "branch name")
     if opening is None or opening.line == subject.line or wording.FEATURE_VERB.at(subject.words):
         return
     if opening.kind == "fix" or (not opening.kind and wording.fixing_word(opening.words)):
-        yield _Clue(3, opening.line, "first commit")
+        yield _Clue(4, opening.line, "first commit")
 
 
 def _shape_clues(shape: Shape | None) -> Iterator[_Clue]:

@@ -15,7 +15,7 @@ _TYPES = {
     "fix": "fix fixes fixed bugfix hotfix bug 🐛 :bug: 🚑 :ambulance: 🩹 :adhesive_bandage: 🔒 :lock:",
     "feature": "feat feature features enh enhancement ✨ :sparkles: 🎉 :tada:",
     "rework": "refactor perf chore cleanup maint mnt cln release ♻ :recycle: ⚡ :zap: 🔥 :fire: 🚚 :truck:",
-    "upkeep": f"{_ASIDES} build style sty typ testing documentation 📝 :memo: 💡 :bulb: ✏ :pencil2:"
+    "upkeep": f"{_ASIDES} build style sty typ typing testing documentation 📝 :memo: 💡 :bulb: ✏ :pencil2:"
     " 🎨 :art: 🚨 :rotating_light: 💚 :green_heart: 👷 :construction_worker: ✅ :white_check_mark:",
     "revert": "revert ⏪ :rewind:",
 }
@@ -89,11 +89,12 @@ def is_upkeep(subject: Subject) -> bool:
 
 
 def _mends_upkeep(clause: list[str]) -> bool:
-    if "in" in clause[-4:-1] and clause[-1] in ("test", "tests", "docs", "documentation"):
+    if "in" in clause[-4:-1] and clause[-1] in ("test", "tests", "doc", "docs", "documentation"):
         return True
     if upkeep := wording.UPKEEP.within(clause):
-        failure = wording.FAILURE.within(clause)
-        return not failure or failure in upkeep or upkeep == "flaky"
+        # Beside a symptom, it is a word of the product, as in a tool for changelogs.
+        trouble = wording.trouble(clause)
+        return not trouble or trouble in (*upkeep.split(), "broken", "failing") or upkeep == "flaky"
     named = list(takewhile(lambda word: word not in _LINKS, clause))
     thing = [word for word in named if word not in _FILLERS and not wording.FIXING.at([word])]
     if len(thing) == 1 and wording.UPKEEP_ALONE.at(thing):

@@ -108,11 +108,14 @@ HINT = Phrases(
 FEATURE_VERB = Phrases(
     "add*, implement*, introduce*, support*, expose*, provide*, enable*, create*, new, feature, initial, warn"
 )
-PLAIN_VERB = Phrases("use, move, replace, change, update, upgrade, mention, declare, be, allow, mark")
+PLAIN_VERB = Phrases(
+    """use, move, replace, change, update, upgrade, mention, declare, be, allow, mark, drop, show, print,
+    more"""
+)
 FEATURE = Phrases(
     """new feature*, new option*, new parameter*, new method*, new api, add* support, add* new,
-    add* a new, add* option*, add* an option, ability to, configurable, feature request, enhancement*,
-    this allows"""
+    add* a new, add* option*, add* an option, drop* support, ability to, configurable, feature request,
+    enhancement*, this allows"""
 )
 REWORK = Phrases(
     """refactor*, tidy, simplify, simplified, rename*, deprecate*, deprecation, unused, redundant,
@@ -121,7 +124,8 @@ REWORK = Phrases(
 IMPROVEMENT = Phrases(
     """improve*, improvement*, enhance*, better, optimize*, optimise*, optimization*, performance, faster,
     speed up, speedup, efficient, reduce*, unnecessary, typing, annotation*, error message*, log message*,
-    cleanup*, clean up, cleaned up, logging, docs, documentation, document"""
+    cleanup*, clean up, cleaned up, logging, docs, documentation, document, benchmark*, allocation*,
+    memory footprint"""
 )
 # Upkeep wherever it stands in a subject.
 UPKEEP = Phrases(
@@ -134,13 +138,14 @@ UPKEEP = Phrases(
     review comment*, code review, broken link*, dead link*, copyright, nit, nits, fix* warnings,
     compilable, cmake, autotools, unused variable*, unused parameter*, unused argument*, unused import*,
     undefined reference*, gcc, msvc, scan build, static analyzer*, static analysis, silence* warning*,
-    help text, help string*"""
+    help text, help string*, help description*, help message*, fix* help for, fix* case of, fix* naming,
+    fix* documentation, fix* docs, doc fix*, minor fixes, small fixes"""
 )
 # Upkeep when it is the thing fixed: "fix failing tests", but not "fix test discovery".
 UPKEEP_OBJECT = Phrases(
-    """test, tests, testcase*, spec, specs, doc, docs, documentation, example*, benchmark*, ci, build,
-    builds, building, compilation, compile, lint, lints, warning*, typing, type hint*, type annotation*,
-    deps, linting, offenses, violations"""
+    """test, tests, testcase*, spec, specs, doc, docs, documentation, help, example*, benchmark*, ci,
+    build, builds, building, compilation, compile, lint, lints, warning*, typing, type hint*,
+    type annotation*, deps, linting, offenses, violations"""
 )
 # Upkeep when nothing more is said: "fix formatting", but not "fix date formatting".
 UPKEEP_ALONE = Phrases(
