@@ -1,6 +1,9 @@
 """The sentences and figures that several reports share."""
 
+from __future__ import annotations
+
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from defectguard.api.results import (
     Explanation,
@@ -12,7 +15,9 @@ from defectguard.api.results import (
 from defectguard.report.document import Piece, Span
 from defectguard.risk.levels import FILE_BOUNDS, Bounds, hundredths
 from defectguard.risk.wording import counted, tallied, times
-from defectguard.study.backtest.results import BacktestResult, Calibration, Estimate, MeasureName
+
+if TYPE_CHECKING:
+    from defectguard.study.backtest.results import BacktestResult, Calibration, Estimate, MeasureName
 
 MEASURES: dict[MeasureName, str] = {
     "auc": "AUC",
