@@ -36,6 +36,12 @@ def test_the_version_is_the_same_everywhere():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert defectguard.__version__ == version
     assert f"\n## {version}\n" in (ROOT / "CHANGELOG.md").read_text()
+    assert json.loads((ROOT / "editors/vscode/package.json").read_text())["version"] == version
+
+
+def test_the_extensions_lock_file_names_no_registry():
+    packages = json.loads((ROOT / "editors/vscode/package-lock.json").read_text())["packages"]
+    assert packages and not [name for name, package in packages.items() if "resolved" in package]
 
 
 def test_the_oldest_rich_that_we_allow_is_one_that_typer_allows():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from defectguard.api.change_results import CheckResult
-from defectguard.api.results import Explanation, FileRisk, FunctionRisk, Level, ScanResult
+from defectguard.api.results import Explanation, FileRisk, FixCommit, FunctionRisk, Level, ScanResult
 from defectguard.api.riskiest_functions import RankedFunction
 from defectguard.report import phrases
 from defectguard.report.layouts.check import check_title, finding_label
@@ -84,13 +84,15 @@ def change(result: CheckResult, root: Path) -> ChangeAnswer:
 
 
 def before_editing(result: Explanation) -> BeforeEditingAnswer:
-    file = result.file
-    risky = [each for each in file.functions if each.level != "low"]
+    file, story = result.file, result.story
+    functions = [story.function] if story else [each for each in file.functions if each.level != "low"]
+    fixes: Sequence[FixCommit] = story.fixes if story else result.fixes
+    companions = [each.path for each in result.changes_with[:MOST_LISTED]]
     return BeforeEditingAnswer(
         file=_file(file),
-        functions=[_function(file.path, each) for each in risky[:MOST_LISTED]],
-        latest_fixes=[f"{fix.commit[:7]} {fix.date} {fix.subject}" for fix in result.fixes[:MOST_LISTED]],
-        usually_changes_with=[each.path for each in result.changes_with[:MOST_LISTED]],
+        functions=[_function(file.path, each) for each in functions[:MOST_LISTED]],
+        latest_fixes=[f"{fix.commit[:7]} {fix.date} {fix.subject}" for fix in fixes[:MOST_LISTED]],
+        usually_changes_with=[*story.tests, *companions] if story else companions,
         notices=result.notices,
     )
 

@@ -23,6 +23,7 @@ from defectguard.api.scan import scan_result
 from defectguard.api.scored_tree import score_tree
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
+from defectguard.repo.paths import real_path
 
 _INSTRUCTIONS = (
     "defectguard says where this repository's next bugs are likely, from its code and git history. "
@@ -76,13 +77,18 @@ class Tools:
     def before_editing(
         self,
         path: Annotated[str, Field(description="A source file, absolute or from the repository's root.")],
+        function: Annotated[str, Field(description="A function's name, to ask about it alone.")] = "",
+        line: Annotated[int, Field(ge=0, description="Or a line in the function.")] = 0,
     ) -> answers.BeforeEditingAnswer:
         """What to know before you edit a file or a function.
 
-        Gives its risk, the earlier bug fixes to keep intact, and the files that usually change with it.
+        Gives its risk, the earlier bug fixes to keep intact, and the files and tests that change with it.
         """
         file = self._place(path)
-        return answers.before_editing(explain(file, settings=self._settings_for(file)))
+        result = explain(
+            file, function=function or None, line=line or None, settings=self._settings_for(file)
+        )
+        return answers.before_editing(result)
 
     def riskiest(
         self,
@@ -100,7 +106,7 @@ class Tools:
         root, repository = self._served.root, self._served.repository
         if "\0" in path:
             raise DefectGuardError("a path cannot hold a null character")
-        place = Path(os.path.realpath(root / path))
+        place = real_path(root / path)
         if place.is_relative_to(root):
             return place
         other = open_project(place, Settings()).repository if os.path.exists(place) else None  # noqa: PTH110

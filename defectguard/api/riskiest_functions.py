@@ -6,7 +6,6 @@ from typing import NamedTuple
 from defectguard.api.file_risks import file_risks
 from defectguard.api.results import FunctionRisk
 from defectguard.api.scored_tree import ScoredTree
-from defectguard.risk.levels import FUNCTION_BOUNDS
 
 _FIRST_BATCH = 32  # files
 
@@ -19,13 +18,15 @@ class RankedFunction(NamedTuple):
 def riskiest_functions(scored: ScoredTree, files: Sequence[int], top: int) -> list[RankedFunction]:
     """None of low risk. No function is riskier than its file, so most files' lines need no tracing."""
     found: list[RankedFunction] = []
-    waiting, batch_size = scored.ranked(files), _FIRST_BATCH
+    risks, bounds = scored.scores.risk.tolist(), scored.scores.bounds
+    waiting = [file for file in scored.ranked(files) if bounds.level(risks[file]) != "low"]
+    batch_size = _FIRST_BATCH
     while waiting:
         batch, waiting = waiting[:batch_size], waiting[batch_size:]
         for file in file_risks(scored, batch, scored.regions(batch)):
             found += [RankedFunction(file.path, each) for each in file.functions if each.level != "low"]
         found = sorted(found, key=lambda ranked: -ranked.function.risk)[:top]
-        least = found[-1].function.risk if len(found) == top else FUNCTION_BOUNDS.medium
-        waiting = [file for file in waiting if scored.scores.risk[file] >= least]
+        if len(found) == top:
+            waiting = [file for file in waiting if risks[file] >= found[-1].function.risk]
         batch_size *= 4
     return found

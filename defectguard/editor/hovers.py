@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from defectguard.api.results import Explanation, FunctionRisk
 from defectguard.api.steps import function_step
-from defectguard.editor.views import evidence
+from defectguard.editor.views import chance, evidence
 from defectguard.report import phrases
 from defectguard.report.escaping import markdown_code, markdown_text, printable
 
@@ -43,7 +43,7 @@ def hover(function: FunctionRisk | None, explained: Explanation, kinds: Sequence
 
 def _function_blocks(function: FunctionRisk, explained: Explanation, markup: _Markup) -> Iterator[str]:
     level = markup.strong(f"{function.level} risk")
-    yield f"{markup.verbatim(function.name)}: {level} ({function.risk:.2f}): {evidence(function)}."
+    yield f"{markup.verbatim(function.name)}: {level}{chance(function)}: {evidence(function)}."
     if function.level != "low":
         yield _step(function_step(function, explained.fixes, explained.history).words, markup)
 

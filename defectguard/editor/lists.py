@@ -66,6 +66,6 @@ def _row(root: Path, path: str, first: int, last: int, function: str | None, rea
     return Row(
         label=printable(function or short_place),
         description=printable(short_place) if function else "",
-        tooltip="\n".join(map(printable, [f"{path}:{lines}", *reasons])),
+        tooltip="\n".join(map(printable, [f"{path}:{lines} {function or ''}".rstrip(), *reasons])),
         location=types.Location((root / path).as_uri(), types.Range(start, end)),
     )

@@ -1,7 +1,6 @@
 """The language server: which message of the protocol leads to which result."""
 
 import asyncio
-import os
 from collections.abc import Sequence
 from concurrent.futures import wait
 from pathlib import Path
@@ -20,6 +19,7 @@ from defectguard.editor.following import first_in_git
 from defectguard.editor.placing import place
 from defectguard.editor.watching import Document, Watcher
 from defectguard.metrics.languages import language_of
+from defectguard.repo.paths import real_path
 
 _QUICK_FIX = types.CodeActionKind.QuickFix
 _SECONDS_TO_TIDY = 1
@@ -74,7 +74,7 @@ class Session:
         given = params.text_document
         self._release(given.uri)
         with self._client.reporting_failure():
-            if (path := to_fs_path(given.uri)) and language_of((file := Path(os.path.realpath(path))).name):
+            if (path := to_fs_path(given.uri)) and language_of((file := real_path(path)).name):
                 self._documents[given.uri] = Document(given.uri, file, Buffer(given.text), given.version)
                 self._watch(self._documents[given.uri])
 
@@ -101,9 +101,7 @@ class Session:
     def note_changed_files(self, params: types.DidChangeWatchedFilesParams) -> None:
         paths = [Path(path) for change in params.changes if (path := to_fs_path(change.uri))]
         # A folder that is deleted or renamed is reported without its files.
-        sources = [
-            Path(os.path.realpath(path)) for path in paths if language_of(path.name) or not path.suffix
-        ]
+        sources = [real_path(path) for path in paths if language_of(path.name) or not path.suffix]
         for home, watcher in self._watchers.items():
             if any(path.is_relative_to(home) and ".git" not in path.parts for path in sources):
                 watcher.note_changed_files()
@@ -111,7 +109,7 @@ class Session:
     def follow(self, names: Sequence[str], places: Sequence[str]) -> None:
         with self._client.reporting_failure():
             following = first_in_git(frozenset(names), places) if names else None
-            watcher = self._watcher(following.root.resolve()) if following else None
+            watcher = self._watcher(real_path(following.root)) if following else None
             if watcher is not self._followed and self._followed:
                 self._followed.follow(None)
             if watcher is not self._followed or not watcher:

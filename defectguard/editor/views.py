@@ -7,6 +7,7 @@ from defectguard.api.change_results import Finding
 from defectguard.api.results import FunctionRisk
 from defectguard.editor.buffers import Buffer
 from defectguard.editor.silencing import WORDS, Insertion
+from defectguard.report import phrases
 from defectguard.report.escaping import printable
 from defectguard.report.layouts.check import finding_label
 from defectguard.report.notes import CHANGE_RULES
@@ -49,7 +50,12 @@ def lens(function: FunctionRisk, where: types.Range) -> types.CodeLens:
 
 
 def standing(function: FunctionRisk) -> str:
-    return f"{function.level} risk ({function.risk:.2f}): {evidence(function)}"
+    return f"{function.level} risk{chance(function)}: {evidence(function)}"
+
+
+def chance(function: FunctionRisk) -> str:
+    """Without history, a risk only ranks."""
+    return f" ({phrases.chance(function.risk)} chance of a fix)" if function.history else ""
 
 
 def evidence(function: FunctionRisk) -> str:

@@ -43,11 +43,13 @@ def test_the_tools_give_the_commands_results_briefly_and_change_nothing(busy_rep
     busy_repo.commit("Add a parser", {"parser.py": function("parse", 30)})
     busy_repo.write({"many.py": "".join(function(f"fresh{index}", 30) for index in range(12))})
     status = busy_repo.git("status", "--porcelain")
-    answers = work, commits, file, riskiest = ask(
+    answers = work, commits, file, named, at_line, riskiest = ask(
         busy_repo.path / "pkg",
         ("check_change", {}),
         ("check_change", {"base": "HEAD~"}),
         ("before_editing", {"path": NAME}),
+        ("before_editing", {"path": NAME, "function": "task8_2"}),
+        ("before_editing", {"path": str(busy_repo.path / NAME), "line": 2}),
         ("riskiest", {"folder": "pkg", "top": 3}),
     )
     assert busy_repo.git("status", "--porcelain") == status
@@ -63,6 +65,8 @@ def test_the_tools_give_the_commands_results_briefly_and_change_nothing(busy_rep
     assert file["file"]["level"] == explained.file.level
     assert file["functions"][0]["function"] == "task8_0"
     assert [fix[:7] for fix in file["latest_fixes"]] == [fix.commit[:7] for fix in explained.fixes[:5]]
+    assert ([each["function"] for each in named["functions"]], named["latest_fixes"]) == (["task8_2"], [])
+    assert (at_line["functions"], at_line["latest_fixes"]) == (file["functions"][:1], file["latest_fixes"])
 
     scanned = scan(busy_repo.path / "pkg", top=3)
     assert [each["path"] for each in riskiest["files"]] == [each.path for each in scanned.files]
@@ -74,6 +78,7 @@ def test_bad_input_is_an_error_that_names_its_cause(repo, function):
     calls = {
         "no such file": ("before_editing", {"path": "missing.py"}),
         "is skipped (test)": ("before_editing", {"path": "tests/test_core.py"}),
+        "did you mean solve?": ("before_editing", {"path": "core.py", "function": "solv"}),
         "is a folder": ("before_editing", {"path": "tests"}),
         "null character": ("before_editing", {"path": "core\0.py"}),
         "is not a commit": ("check_change", {"base": "--output=written"}),

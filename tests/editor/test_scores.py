@@ -15,7 +15,8 @@ def test_lenses_and_hovers_show_explains_results_on_an_edited_buffer(busy_repo, 
     editor.open(NAME)
     lenses = editor.lenses(NAME)
     assert lenses.keys() == {f"def {f.name}(value):" for f in explained.file.functions if f.level != "low"}
-    assert lenses[HEADER].startswith(f"{worst.level} risk ({worst.risk:.2f}): complexity {worst.cyclomatic}")
+    standing = f"{worst.level} risk ({int(worst.risk * 100)}% chance of a fix)"
+    assert lenses[HEADER].startswith(f"{standing}: complexity {worst.cyclomatic}")
     assert lenses[HEADER].endswith(f"{worst.history.fixes} times, last in {worst.history.last_fix[:7]}")
 
     for above in ("# note\n" * 7, function("fresh"), '# note\ndef broken(:\n    """\n'):
