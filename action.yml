@@ -14,6 +14,9 @@ inputs:
   sarif-file:
     description: Where to write the SARIF report. By default it goes to the runner's temporary folder.
     default: ""
+  coverage:
+    description: Coverage reports (LCOV, Cobertura, JaCoCo or Go) that an earlier step wrote, one path a line.
+    default: ""
   method:
     description: For a scan, coral or dsl. By default, what the repository's settings say, or else coral.
     default: ""
@@ -115,6 +118,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_COVERAGE: ${{ inputs.coverage }}
         INPUT_METHOD: ${{ inputs.method }}
         INPUT_SOURCE: ${{ inputs.source }}
         INPUT_BASE: ${{ inputs.base }}

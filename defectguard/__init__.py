@@ -4,15 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from defectguard.api.change_results import ChangeReview
     from defectguard.api.explain import explain
     from defectguard.api.results import Explanation, FileRisk, FunctionRisk, Region, ReviewResult, ScanResult
     from defectguard.api.review import review
+    from defectguard.api.review_change import review_change
     from defectguard.api.scan import scan
     from defectguard.api.settings import Settings, load_settings
     from defectguard.errors import DefectGuardError
 
 __version__ = "0.1.0"
 __all__ = [
+    "ChangeReview",
     "DefectGuardError",
     "Explanation",
     "FileRisk",
@@ -24,9 +27,18 @@ __all__ = [
     "explain",
     "load_settings",
     "review",
+    "review_change",
     "scan",
 ]
-_HOMES = ("errors", "api.settings", "api.results", "api.scan", "api.review", "api.explain")
+_HOMES = (
+    "errors",
+    "api.settings",
+    "api.results",
+    "api.scan",
+    "api.review",
+    "api.explain",
+    "api.review_change",
+)
 
 if not TYPE_CHECKING:
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from defectguard.api.results import HistoryUsed, Level, Skipped
+from defectguard.api.results import HistoryUsed, Level, Region, Skipped
 from defectguard.api.selection import is_left_out_by_path
 from defectguard.risk.changes.kinds import FindingKind as FindingKind
 
@@ -23,6 +23,14 @@ class Finding(Struct, frozen=True):
     headline: str = "needs a second look"  # what follows the function's name in the message
 
 
+class FunctionToRead(Struct, frozen=True):
+    path: str
+    function: str | None  # None for code between functions
+    hot_lines: list[tuple[int, int]]  # the first and last line of each stretch to read
+    reasons: list[str]
+    uncovered_lines: list[int]  # its new lines that no test runs
+
+
 class CheckResult(Struct, frozen=True):
     history: HistoryUsed
     compared: str  # one phrase for people, such as "staged changes"
@@ -36,11 +44,28 @@ class CheckResult(Struct, frozen=True):
     notices: list[str]
     reasons: list[str] = []  # for the risk of the change as a whole
     silenced: int = 0  # findings that a comment or the settings turned off
+    read_first: list[FunctionToRead] = []  # the few functions likeliest to need a fix
+    regions: list[Region] = []  # every added line, most expected fixes per line first
 
     @property
     def unjudged(self) -> list[Skipped]:
         """The skipped files that are product code by their path, so that a reader takes them for judged."""
         return [each for each in self.skipped if not is_left_out_by_path(each.reason)]
+
+
+class ChangeReview(Struct, frozen=True):
+    """Its fields are those of a tree's review, but only added lines count."""
+
+    history: HistoryUsed
+    compared: str
+    total_lines: int
+    budget_lines: int
+    lines: int
+    expected_fix_share: float
+    regions: list[Region]  # the start of the reading order
+    entries: list[FunctionToRead]  # the same lines by function, most expected fixes first
+    total_entries: int  # however few `top` lists
+    notices: list[str]
 
 
 class CommitRisk(Struct, frozen=True):

@@ -13,6 +13,7 @@ from defectguard.api.history_used import describe_failure
 from defectguard.api.judged_functions import FunctionJudge, Review
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, Project, open_project
+from defectguard.api.reading_order import Reading, changed_files, read_change
 from defectguard.api.results import HistoryUsed, Skipped
 from defectguard.api.scored_changes import ChangeScorer, percentile, repository_of
 from defectguard.api.selection import Selector
@@ -24,9 +25,10 @@ from defectguard.repo.changes.patches import Diff
 from defectguard.repo.changes.pending import Pending
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
-from defectguard.repo.git.revisions import merge_base, resolve, unpushed_bases
+from defectguard.repo.git.revisions import first_parent, merge_base, resolve, unpushed_bases
 from defectguard.repo.history.history import History
-from defectguard.repo.trees import linguist_marks
+from defectguard.repo.trees import CommitTree, Tree, linguist_marks
+from defectguard.risk.changes.added_lines import ChangedFile
 from defectguard.risk.levels import LEVELS
 
 _GATES: tuple[str, ...] = (*LEVELS, "never")
@@ -40,16 +42,20 @@ def check(
     base: str | None = None,
     head: str = "HEAD",
     unpushed: bool = False,
+    commit: str | None = None,
     settings: Settings | None = None,
     progress: Progress | None = None,
 ) -> CheckResult:
-    """Judges the work tree, the index, or the commits from the merge base with `base` up to `head`.
+    """Judges the work tree, the index, one commit, or those from the merge base with `base` up to `head`.
 
     `path` is any place in the repository. `unpushed` leaves out what a remote-tracking branch has already.
     """
-    if staged and base is not None:
-        raise DefectGuardError("--staged and --base judge different changes; give one of them")
-    with open_checker(path, settings=settings, progress=progress) as checker:
+    chosen = {"--staged": staged, "--base": base is not None, "--commit": commit is not None}
+    if len(given := [flag for flag in chosen if chosen[flag]]) > 1:
+        raise DefectGuardError(f"{' and '.join(given)} judge different changes; give one of them")
+    with open_checker(path, settings=settings, progress=progress, at=commit) as checker:
+        if commit is not None:
+            return checker.check_commit(commit)
         return (
             checker.check_uncommitted(staged) if base is None else checker.check_commits(base, head, unpushed)
         )
@@ -69,11 +75,17 @@ def gate_level(word: str) -> str:
 
 @contextmanager
 def open_checker(
-    path: PathLike = ".", *, settings: Settings | None = None, progress: Progress | None = None
+    path: PathLike = ".",
+    *,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+    at: str | None = None,
 ) -> Iterator[Checker]:
+    """With `at`, the attributes and the ignored revisions are those of that commit, not those on disk."""
     project = open_project(path, settings)
     with repository_of(project).objects(SUFFIXES) as objects:
-        yield Checker(project, objects, progress)
+        tree = None if at is None else CommitTree(objects, resolve(repository_of(project), at))
+        yield Checker(project, objects, progress, tree)
 
 
 class _Selection(NamedTuple):
@@ -84,9 +96,11 @@ class _Selection(NamedTuple):
 class Checker:
     """Remembers history and parsed files between calls, and follows HEAD. For one thread at a time."""
 
-    def __init__(self, project: Project, objects: Objects, progress: Progress | None) -> None:
-        self.project = project
-        self.scorer = ChangeScorer(project, objects, progress)
+    def __init__(
+        self, project: Project, objects: Objects, progress: Progress | None, tree: Tree | None = None
+    ) -> None:
+        self.project, self._tree = project, tree
+        self.scorer = ChangeScorer(project, objects, progress, tree)
         self._repository, self._objects = repository_of(project), objects
         self._reviewer = FunctionJudge(project, objects, self.scorer, progress)
         self._selector = Selector(project.settings)
@@ -104,7 +118,16 @@ class Checker:
             parents = unpushed_bases(self._repository, parents[0], tip)
         since = base[:7] if parents[0].startswith(base) or len(base) >= len(tip) else base
         change = pending.committed_change(self._objects, parents, tip)
-        return self._judge(change, parents, "unpushed commits" if unpushed else f"commits since {since}")
+        return self._judge(
+            change, parents, "unpushed commits" if unpushed else f"commits since {since}", tip=tip
+        )
+
+    def check_commit(self, revision: str) -> CheckResult:
+        """Against its first parent."""
+        commit = resolve(self._repository, revision)
+        parents = [parent] if (parent := first_parent(self._repository, commit)) else []
+        change = pending.committed_change(self._objects, parents, commit)
+        return self._judge(change, parents, f"commit {commit[:7]}", tip=commit)
 
     def check_text(self, file: PathLike, content: bytes) -> list[Finding]:
         """The findings on one file's unsaved content. It cannot know of tests, and says nothing of them."""
@@ -127,6 +150,13 @@ class Checker:
             pending.committed_change(self._objects, [before.commit], commit), before, before.commit
         )
 
+    def changed_files(self, commit: str, before: History) -> list[ChangedFile]:
+        """What a commit added, with nothing parsed. `before` is its base's."""
+        assert before.commit
+        change = pending.committed_change(self._objects, [before.commit], commit)
+        patches = [diff.patch() for diff in self._diffs(change)]
+        return changed_files(patches, change.sides[0], self._select(change).skipped, before)
+
     def _review(self, change: Pending, before: History, base: str | None, *, unsaved: bool = False) -> Review:
         judged = self._select(change).judged
         if not judged:
@@ -136,13 +166,19 @@ class Checker:
         )
 
     def _judge(
-        self, change: Pending, parents: Sequence[str], compared: str, *, staged: bool = False
+        self,
+        change: Pending,
+        parents: Sequence[str],
+        compared: str,
+        *,
+        staged: bool = False,
+        tip: str | None = None,
     ) -> CheckResult:
         base = next(iter(parents), None)
         judged, skipped = self._select(change, staged=staged)
         findings: list[Finding] = []
         notices: list[str] = []
-        history, reasons = _NOT_NEEDED, []
+        history, reasons, reading = _NOT_NEEDED, [], Reading([], [], [])
         risk, rank, silenced, tests_changed = 0.0, None, 0, change.tests_changed
         if all(change.sides):
             before, history, notices = self._history(base)
@@ -151,11 +187,14 @@ class Checker:
             if not facts.is_empty:
                 risk, reasons = self.scorer.risk(facts), facts.reasons()
                 rank = percentile(risk, self.scorer.recent_risks(before))
+            review = Review()
             if judged:
                 review = self._reviewer.review(diffs, change.sides[0], judged, before, base)
                 tests_changed |= review.inline_tests_changed
                 findings, silenced = self._reviewer.findings(review, tests_changed)
                 skipped |= review.skipped
+            files = changed_files([diff.patch() for diff in diffs], change.sides[0], skipped, before)
+            reading = read_change(self.project, self._objects, tip, files, review)
         return CheckResult(
             history=history,
             compared=compared,
@@ -166,9 +205,11 @@ class Checker:
             percentile=rank,
             findings=findings,
             skipped=[Skipped(path, skipped[path]) for path in sorted(skipped)],
-            notices=notices,
+            notices=notices + reading.notices,
             reasons=reasons,
             silenced=silenced,
+            read_first=reading.read_first,
+            regions=reading.regions,
         )
 
     def _history(self, base: str | None) -> tuple[History, HistoryUsed, list[str]]:
@@ -186,10 +227,7 @@ class Checker:
     def _select(self, change: Pending, *, staged: bool = False) -> _Selection:
         readable = set(change.sides[0]).intersection(*change.sides[1:])
         changed = sorted(filter(language_of, readable | change.unreadable.keys()))
-        git, options = (
-            (pending.index_git(self._repository), ["--cached"]) if staged else (self._repository.git, [])
-        )
-        marks = linguist_marks(git, [path.encode() for path in changed], *options) if changed else {}
+        marks = self._marks(changed, staged) if changed else {}
         selection = _Selection({}, dict(change.unreadable))
         for path in changed:
             if reason := self._selector.left_out_as(path, marks.get(path, {})):
@@ -197,3 +235,11 @@ class Checker:
             elif path in readable:
                 selection.judged[path] = marks.get(path, {})
         return selection
+
+    def _marks(self, paths: Sequence[str], staged: bool) -> dict[str, dict[str, bool]]:
+        if self._tree:
+            return self._tree.marks(paths)
+        names = [path.encode() for path in paths]
+        if staged:
+            return linguist_marks(pending.index_git(self._repository), names, "--cached")
+        return linguist_marks(self._repository.git, names)

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from defectguard.api.covered_results import covered_explanation
 from defectguard.api.file_risks import file_risks
 from defectguard.api.fix_commits import fix_commits
 from defectguard.api.progress import Progress
@@ -69,7 +70,7 @@ def explanation(
         ]
     [fixes] = fix_commits(scored, scored.scores.evidence.tally, [file])
     everything = range(len(scored.scores.risk))
-    return Explanation(
+    result = Explanation(
         history=scored.history_used,
         file=risky,
         rank=scored.ranked(everything).index(file) + 1,
@@ -83,6 +84,7 @@ def explanation(
         notices=notices,
         story=None if index is None else story(scored, regions, risky, index),
     )
+    return covered_explanation(result, scored.project)
 
 
 def _companions(scored: ScoredTree, file: int) -> list[Companion]:

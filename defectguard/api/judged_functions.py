@@ -49,6 +49,7 @@ class Review:
     functions: list[Judged] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
     inline_tests_changed: bool = False
+    texts: dict[str, SourceText] = field(default_factory=dict)  # the new versions that were parsed
 
 
 class FunctionJudge:
@@ -98,6 +99,7 @@ class FunctionJudge:
                 before = SourceText(edit.old_path, b"", _NO_CODE)  # the diff still shows what is new
             if isinstance(before, SourceText) and isinstance(after, SourceText):
                 old[position], new[position] = before, after
+                review.texts[edit.path] = after
                 review.inline_tests_changed |= after.has_inline_tests_in(written.get(edit.path, set()))
             elif edit.path in written:
                 review.skipped[edit.path] = (

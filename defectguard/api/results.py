@@ -45,6 +45,8 @@ class FunctionRisk(Struct, frozen=True):
     level: Level
     metrics: dict[str, float]
     history: Activity | None
+    coverage: float | None = None  # the share of its lines that tests run, if a coverage report has it
+    uncovered_lines: list[int] = []
 
 
 class FileRisk(Struct, frozen=True):
@@ -57,6 +59,7 @@ class FileRisk(Struct, frozen=True):
     history: Activity | None
     reasons: list[str]  # short phrases, strongest first
     functions: list[FunctionRisk]  # riskiest first
+    coverage: float | None = None
 
 
 class Skipped(Struct, frozen=True):
@@ -95,8 +98,10 @@ class Region(Struct, frozen=True):
     end_line: int
     function: str | None  # None for code between functions
     whole_function: bool
-    fix_share: float  # of all the fixes expected in the files asked for
+    fix_share: float  # of all the fixes expected in the files asked for, or in the change
     reasons: list[str]
+    added_lines: list[int] = []  # in a change: the lines to read, which may have old ones between them
+    uncovered_lines: list[int] = []  # empty without a coverage report
 
 
 class FixCommit(Struct, frozen=True):
@@ -123,6 +128,7 @@ class Entry(Struct, frozen=True):
     tests: list[str]  # the test files that usually change with it
     action: Action
     next_step: str
+    uncovered_lines: list[int] = []
 
 
 class ReviewResult(Struct, frozen=True):

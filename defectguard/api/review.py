@@ -1,12 +1,12 @@
 """With this many lines to read, which ones?"""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
+from defectguard.api.budget import DEFAULT_BUDGET, Budget
+from defectguard.api.covered_results import covered_review
 from defectguard.api.entries import entries
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
@@ -19,30 +19,6 @@ from defectguard.risk.regions.layout import LONGEST_REGION
 from defectguard.risk.regions.reading_list import Passages, passages
 from defectguard.risk.regions.scores import RegionScores
 from defectguard.risk.regions.signals import Passage, passage_reasons
-
-DEFAULT_BUDGET = 500
-_LINES = re.compile(r"(\d{1,12}|\d{1,3}(?:[,_ ]\d{3}){1,3})(?: *lines?)?")
-_SHARE = re.compile(r"(\d{1,3}(?:[.,]\d+)?|\.\d+) *%")
-
-
-@dataclass(frozen=True)
-class Budget:
-    lines: int = 0
-    share: float = 0.0
-
-    @classmethod
-    def parse(cls, budget: int | str) -> "Budget":
-        text = str(budget).strip().lower()
-        if (found := _LINES.fullmatch(text)) and (lines := int(re.sub(r"\D", "", found[1]))):
-            return cls(lines=lines)
-        if (found := _SHARE.fullmatch(text)) and 0 < (percent := float(found[1].replace(",", "."))) <= 100:
-            return cls(share=percent / 100)
-        raise DefectGuardError(
-            f"the budget must be a number of lines, such as 500, or a share up to 100%, not {budget!r:.40}"
-        )
-
-    def of(self, total_lines: int) -> int:
-        return self.lines or round(self.share * total_lines)
 
 
 def review(
@@ -72,7 +48,7 @@ def review_result(
     read = passages(scores, budget_lines)
     regions, hot = _regions(scored, scores, read), np.flatnonzero(read.of_region >= 0)
     too_small = f"Nothing fits a budget of {budget_lines}: a region can have {LONGEST_REGION} lines."
-    return ReviewResult(
+    result = ReviewResult(
         history=scored.history_used,
         total_lines=total_lines,
         budget_lines=budget_lines,
@@ -83,6 +59,7 @@ def review_result(
         entries=entries(scored, scores, hot, top),
         total_entries=len(np.unique(scores.layout.scope_of_line[scores.layout.starts[hot]])),
     )
+    return covered_review(result, scored.project)
 
 
 def _regions(scored: ScoredTree, scores: RegionScores, read: Passages) -> list[Region]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from defectguard.api.covered_results import covered_scan
 from defectguard.api.file_risks import file_risks
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
@@ -34,7 +35,7 @@ def scan_result(scored: ScoredTree, *, top: int | None = None, functions: bool =
     listed = scored.ranked(asked)[:top]
     levels = Counter(map(scores.bounds.level, scores.risk[asked].tolist()))
     lines = sum(facts.measured.files[file].counts.lines for file in asked)
-    return ScanResult(
+    result = ScanResult(
         method=scored.project.settings.method,
         sources=scores.evidence.static.sources,
         history=scored.history_used,
@@ -44,3 +45,4 @@ def scan_result(scored: ScoredTree, *, top: int | None = None, functions: bool =
         notices=scored.notices,
         level_bounds=scores.bounds,
     )
+    return covered_scan(result, scored.project)

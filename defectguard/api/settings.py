@@ -25,6 +25,7 @@ _KEYS = {
     "source": "a quoted name or path",
     "label": "a quoted column name",
     "model": "a quoted path",
+    "coverage": 'a path or a list of paths, such as "coverage.xml"',
     "history": "true or false",
     "include": 'a list of patterns, such as ["tests/"]',
     "exclude": 'a list of patterns, such as ["legacy/"]',
@@ -42,6 +43,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename="kebab"):
     source: str = "all"  # one of BUNDLED_SOURCES, or the path of a labelled table
     label: str | None = None
     model: str | None = None
+    coverage: tuple[str, ...] = ()  # the paths of coverage reports
     history: bool = True
     include: tuple[str, ...] = ()  # gitignore patterns; these bring back what is left out by default
     exclude: tuple[str, ...] = ()  # wins over include
@@ -54,6 +56,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename="kebab"):
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise DefectGuardError(_wrong_value("method", self.method))
+        if isinstance(self.coverage, str):
+            raise DefectGuardError(f"coverage must be a tuple of paths, such as ({self.coverage!r},)")
         for key in ("include", "exclude", "ignore", "fix-patterns", "not-fix-patterns"):
             patterns = getattr(self, key.replace("-", "_"))
             if isinstance(patterns, str):  # would be taken letter by letter
@@ -116,6 +120,8 @@ def _from_table(table: object, folder: Path) -> Settings:
             raise DefectGuardError(f"unknown setting {key!r}{advice}")
         if isinstance(value, str) and (not value or "\0" in value):
             raise DefectGuardError(_wrong_value(key, value))
+        if key == "coverage" and isinstance(value, str):
+            value = [value]
         try:
             values[key.replace("-", "_")] = msgspec.convert(value, types[key])
         except msgspec.ValidationError as error:
@@ -124,6 +130,10 @@ def _from_table(table: object, folder: Path) -> Settings:
         values["source"] = normalise_source(values["source"], folder)
     if "model" in values:
         values["model"] = str(folder / values["model"])
+    if "coverage" in values:
+        if not all(path and "\0" not in path for path in values["coverage"]):
+            raise DefectGuardError(_wrong_value("coverage", table["coverage"]))
+        values["coverage"] = tuple(str(folder / path) for path in values["coverage"])
     return Settings(**values)
 
 

@@ -18,12 +18,16 @@ app = typer.Typer()
 @app.command(hidden=True)
 def action(cache_dir: options.CacheDir = None) -> None:
     """Judge the change that started a GitHub Actions job. The inputs come from the environment."""
+    from msgspec.structs import replace
+
     from defectguard.github.action import run
     from defectguard.github.log import Log
 
     def settings_for(inputs: "Inputs") -> "Settings":
         flags = options.ScoringFlags(method=inputs.method, source=inputs.source, cache_dir=cache_dir)
-        return flags.settings_for([inputs.path])
+        settings = flags.settings_for([inputs.path])
+        # Not as a flag: tests that failed before they wrote a report should not cost the review.
+        return replace(settings, coverage=inputs.coverage or settings.coverage)
 
     log = Log(lambda text: show(text, "utf-8"))
     try:

@@ -40,12 +40,9 @@ FailOn = Annotated[
 @with_change_flags
 def check(
     flags: ScoringFlags,
-    staged: Annotated[
-        bool, typer.Option("--staged", help="Judge what is staged, not the work tree.")
-    ] = False,
-    base: Annotated[
-        str | None, option("--base", "Judge the commits since the merge base with REF.", "REF")
-    ] = None,
+    staged: options.Staged = False,
+    base: options.Base = None,
+    commit: options.Commit = None,
     fail_on: FailOn = None,
     place: Place = Path(),
     format: Annotated[str | None, format_option(CHECK_FORMATS)] = None,
@@ -56,14 +53,17 @@ def check(
 
     level = fail_on if fail_on is None else checking.gate_level(fail_on)
     settings = flags.settings_for([place])
-    report = Output(format, output, inputs=[settings.source], formats=CHECK_FORMATS)
+    report = Output(format, output, inputs=[settings.source, *settings.coverage], formats=CHECK_FORMATS)
     with _progress() as progress:
-        result = checking.check(place, staged=staged, base=base, settings=settings, progress=progress)
+        result = checking.check(
+            place, staged=staged, base=base, commit=commit, settings=settings, progress=progress
+        )
     report.deliver(result)
     _gate(result, level)
 
 
 @app.command()
+@options.without_coverage
 @with_change_flags
 def commits(
     flags: ScoringFlags,

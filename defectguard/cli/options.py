@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import inspect
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
@@ -11,6 +12,7 @@ import typer
 
 from defectguard.cli.output import FORMATS, SCAN_FORMATS
 from defectguard.cli.streams import tell
+from defectguard.errors import DefectGuardError
 
 if TYPE_CHECKING:
     from defectguard.api.settings import Settings
@@ -39,6 +41,9 @@ Format = Annotated[str | None, format_option(FORMATS)]
 ScanFormat = Annotated[str | None, format_option(SCAN_FORMATS)]
 OutputFile = Annotated[Path | None, option("--output -o", "Write the report to this file.", "FILE")]
 Label = Annotated[str | None, option("--label", "The column of your table that marks defects.", "COLUMN")]
+Staged = Annotated[bool, typer.Option("--staged", help="Judge what is staged.")]
+Base = Annotated[str | None, option("--base", "Judge the commits since the merge base with REF.", "REF")]
+Commit = Annotated[str | None, option("--commit", "Judge one commit against its first parent.", "REV")]
 Cache = Annotated[bool | None, option("--cache/--no-cache", "Reuse the work of earlier runs. Default: on.")]
 CacheDir = Annotated[Path | None, option("--cache-dir", "Keep the cache here, not in git's folder.", "DIR")]
 
@@ -61,6 +66,10 @@ class ScoringFlags:
     ] = None
     label: Label = None
     model: Annotated[Path | None, option("--model", "A folder that `train` wrote.", "DIR")] = None
+    coverage: Annotated[
+        list[Path] | None,
+        option("--coverage", "Show what no test runs, from an LCOV, Cobertura, JaCoCo or Go report.", "FILE"),
+    ] = None
     history: Annotated[
         bool | None, option("--history/--no-history", "Weigh the git history. Default: on.")
     ] = None
@@ -85,12 +94,21 @@ class ScoringFlags:
         if self.source is not None:
             values["label"] = None  # the file's label belongs to the file's table
         for name, flag in vars(self).items():
-            if isinstance(flag, list):
+            if name == "coverage" and flag:
+                values[name] = tuple(map(_existing_report, flag))
+            elif isinstance(flag, list):
                 values[name] += tuple(flag)
             elif flag is not None:
                 values[name] = str(flag) if isinstance(flag, Path) else flag
         values["source"] = normalise_source(values["source"], Path())
         return Settings(**values)
+
+
+def _existing_report(file: Path) -> str:
+    """A setting may name a report that is yet to be made, but a flag that does is a mistake."""
+    if not os.path.lexists(file):
+        raise DefectGuardError(f"--coverage {file}: no such file")
+    return str(file)
 
 
 def with_scoring_flags(command: Callable[..., None], unused: Sequence[str] = ()) -> Callable[..., None]:
@@ -108,7 +126,7 @@ def with_scoring_flags(command: Callable[..., None], unused: Sequence[str] = ())
                 tell(
                     f"note: --{name} has no effect on {command.__name__}; it shapes scan, review and explain"
                 )
-        command(ScoringFlags(**{name: given.pop(name) for name in shared}), **given)
+        command(ScoringFlags(**{name: given.pop(name, None) for name in shared}), **given)
 
     parameters = [*own, *shared.values()]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -119,3 +137,10 @@ def with_scoring_flags(command: Callable[..., None], unused: Sequence[str] = ())
 def with_change_flags(command: Callable[..., None]) -> Callable[..., None]:
     """A change is scored without the static model. Scripts pass one set of flags to every command."""
     return with_scoring_flags(command, unused=("method", "source", "label"))
+
+
+def without_coverage(command: Callable[..., None]) -> Callable[..., None]:
+    """For the commands that judge the past, of which a report on today's code says nothing."""
+    kept = [each for each in inspect.signature(command).parameters.values() if each.name != "coverage"]
+    command.__signature__ = inspect.Signature(kept)  # type: ignore[attr-defined]
+    return command

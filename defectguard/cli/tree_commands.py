@@ -46,7 +46,9 @@ def scan(
 
     paths = paths or [Path()]
     settings = flags.settings_for(paths)
-    report = Output(format, output, inputs=[*paths, settings.source], formats=SCAN_FORMATS)
+    report = Output(
+        format, output, inputs=[*paths, settings.source, *settings.coverage], formats=SCAN_FORMATS
+    )
     if embed_source and report.format != "html":
         raise DefectGuardError("--embed-source is for the HTML report: add --output report.html")
     result: Result
@@ -87,20 +89,45 @@ def review(
             help="List N functions. Default: 10; all with --budget, JSON or CSV.",
         ),
     ] = None,
+    staged: options.Staged = False,
+    base: options.Base = None,
+    commit: options.Commit = None,
     format: Annotated[str | None, options.format_option(REVIEW_FORMATS)] = None,
     output: options.OutputFile = None,
 ) -> None:
-    """List the functions most worth work, with the lines to read and a next step."""
-    from defectguard.api import review as reviewing
+    """List the functions most worth work, with the lines to read and a next step.
+
+    With --staged, --base or --commit: the added lines of that change most worth reading.
+    """
+    from defectguard.api.budget import DEFAULT_BUDGET
 
     paths = paths or [Path()]
     settings = flags.settings_for(paths)
-    report = Output(format, output, inputs=[*paths, settings.source], formats=REVIEW_FORMATS)
+    report = Output(
+        format, output, inputs=[*paths, settings.source, *settings.coverage], formats=REVIEW_FORMATS
+    )
     if budget is None:
-        budget = str(reviewing.DEFAULT_BUDGET)
+        budget = str(DEFAULT_BUDGET)
         top = top or DEFAULT_ENTRIES.get(report.format)
+    result: Result
     with progress_bar() as progress:
-        result = reviewing.review(paths, budget=budget, top=top, settings=settings, progress=progress)
+        if staged or base is not None or commit is not None:
+            from defectguard.api.review_change import review_change
+
+            result = review_change(
+                paths,
+                staged=staged,
+                base=base,
+                commit=commit,
+                budget=budget,
+                top=top,
+                settings=settings,
+                progress=progress,
+            )
+        else:
+            from defectguard.api import review as reviewing
+
+            result = reviewing.review(paths, budget=budget, top=top, settings=settings, progress=progress)
     report.deliver(result)
 
 
@@ -120,13 +147,14 @@ def explain(
 
     file, line, function = parse_target(target)
     settings = flags.settings_for([explaining.surroundings(file)])
-    report = Output(format, output, inputs=[file, settings.source])
+    report = Output(format, output, inputs=[file, settings.source, *settings.coverage])
     with progress_bar() as progress:
         result = explaining.explain(file, line=line, function=function, settings=settings, progress=progress)
     report.deliver(result)
 
 
 @app.command()
+@options.without_coverage
 @with_scoring_flags
 def backtest(
     flags: ScoringFlags,

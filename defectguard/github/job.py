@@ -53,6 +53,7 @@ class Inputs:
     base: str | None
     method: str | None
     source: str | None
+    coverage: tuple[str, ...]
     fail_on: Level | None
     sarif_file: Path | None
     comment: bool
@@ -94,6 +95,7 @@ def _read_inputs() -> Inputs:
         base=_input("base"),
         method=_input("method"),
         source=_input("source"),
+        coverage=tuple(filter(None, map(str.strip, (_input("coverage") or "").splitlines()))),
         fail_on=None if gate == "never" else cast(Level, gate),
         sarif_file=Path(sarif_file) if sarif_file else None,
         comment=_choice("comment", ("false", "true")) == "true",

@@ -96,7 +96,14 @@ def function_facts(function: FunctionRisk) -> str:
     facts = f"complexity {function.cyclomatic}"
     if function.history and function.history.fixes:
         facts += f", fixed {times(function.history.fixes)}"
+    if function.coverage is not None:
+        facts += f", {coverage(function.coverage)}"
     return facts
+
+
+def coverage(share: float) -> str:
+    """Rounded down, so that only full coverage reads as 100%."""
+    return f"tests run {int(share * 100 + 1e-9)}% of its lines" if share else "no test runs it"
 
 
 def standing(result: Explanation) -> str:

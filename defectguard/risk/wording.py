@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+_MOST_RUNS = 4
+
 
 def counted(number: float, singular: str, plural: str | None = None) -> str:
     return f"{number:,.0f} {singular if number == 1 else plural or singular + 's'}"
@@ -21,6 +23,16 @@ def line_ranges(ranges: Sequence[tuple[int, int]]) -> str:
     """Each from its first line to its last."""
     parts = [f"{first}-{last}" if first < last else str(first) for first, last in ranges]
     return f"{'line' if len(parts) == 1 and parts[0].isdigit() else 'lines'} {', '.join(parts)}"
+
+
+def not_run(lines: Sequence[int]) -> str:
+    """`lines` come in order."""
+    runs: list[tuple[int, int]] = []
+    for line in lines:
+        runs.append((runs.pop()[0] if runs and runs[-1][1] + 1 == line else line, line))
+    if len(runs) > _MOST_RUNS:
+        return f"no test runs {len(lines):,} lines between {lines[0]} and {lines[-1]}"
+    return f"no test runs {line_ranges(runs)}"
 
 
 def times(number: float) -> str:

@@ -167,3 +167,16 @@ def test_a_mistake_in_the_workflow_is_named(runner, inputs, cause):
     run = runner.run({}, status=2, **inputs)
     assert cause in run.messages("error")[0]
     assert "Traceback" not in run.log
+
+
+def test_uncovered_lines_are_named_as_the_tip_has_them(runner, host, busy_repo, function):
+    old = busy_repo.read("pkg/mod01.py")
+    on_main = {"pkg/mod01.py": "import os\n" * 100 + old}
+    merge, event = host.pull_request({"pkg/mod01.py": old + function("added")}, then_on_main=on_main)
+    line = old.count("\n") + 3
+    lcov = f"SF:/elsewhere/pkg/mod01.py\nDA:{line + 100},0\nend_of_record\n"
+    runner.checkout(merge).write({"out/lcov.info": lcov})
+    run = runner.run(event, coverage="out/lcov.info\nout/never written.xml\n")
+    assert [each["uncovered_lines"] for each in report(run)["read_first"]] == [[line]]
+    assert f"no test runs line {line}" in run.summary
+    assert "never written.xml does not exist" in report(run)["notices"][0]

@@ -3,6 +3,8 @@
 import re
 from functools import cache, lru_cache
 
+from defectguard.text import decode
+
 # Matched only so that no comment is seen inside them.
 STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`\n]*+`|\\."""
 _LONG_STRING = rb"""\"{3}(?s:.*?)\"{3}|'{3}(?s:.*?)'{3}"""
@@ -45,6 +47,11 @@ _BY_SUFFIX = {
 def without_comments(path: str, text: bytes) -> bytes:
     """Each line of `text` follows a line break, and all of them stay."""
     return _pattern_for(path).sub(_blanked, text) if text else text
+
+
+def code_lines(path: str, content: bytes) -> list[str]:
+    """The lines of a whole file, without their comments."""
+    return without_comments(path, b"\n" + decode(content).encode()).decode(errors="replace").split("\n")[1:]
 
 
 def _blanked(found: re.Match[bytes]) -> bytes:

@@ -50,7 +50,8 @@ def staged_change(repository: Repository, objects: Objects, parents: Sequence[st
 
 
 def committed_change(objects: Objects, parents: Sequence[str], head: str) -> Pending:
-    listings = [_listing(objects.git.run("diff-tree", *_RAW, parent, head)) for parent in parents]
+    comparisons = [[parent, head] for parent in parents] or [["--root", "--no-commit-id", head]]
+    listings = [_listing(objects.git.run("diff-tree", *_RAW, *each)) for each in comparisons]
     return _read(objects, listings, {})
 
 

@@ -38,6 +38,12 @@ def merge_base(repository: Repository, base: str, tip: str) -> str:
     raise UnrelatedHistoryError(message)
 
 
+def first_parent(repository: Repository, commit: str) -> str | None:
+    if commit in repository.shallow_commits:
+        raise DefectGuardError(f"the parent of {commit[:7]} is missing{_FETCH_ADVICE}")
+    return repository.commit_named(f"{commit}^")
+
+
 def unpushed_bases(repository: Repository, base: str, tip: str) -> list[str]:
     """The published commits that the unpublished ones build on, the nearest along first parents first."""
     rows = repository.git.run("rev-list", "--parents", tip, "--not", base, "--remotes").decode().splitlines()

@@ -11,6 +11,7 @@ Sheet = tuple[list[str], Iterable[Sequence[object]]]  # the header and the rows
 # By name, so that a command imports no layout but its own.
 _MODULES = {
     "BacktestResult": "backtest",
+    "ChangeReview": "review_change",
     "CheckResult": "check",
     "CommitsResult": "commits",
     "Explanation": "explain",

@@ -17,6 +17,7 @@ from defectguard.report.document import (
     Words,
     place,
 )
+from defectguard.report.layouts.review_change import reading_table
 from defectguard.risk.wording import counted
 
 _MOST_NAMED = 20  # unjudged files, for each reason
@@ -33,6 +34,10 @@ def lay_out(result: CheckResult) -> Document:
             titled=False,
             spaced=True,
         )
+    if len(result.read_first) > 1 or any(each.uncovered_lines for each in result.read_first):
+        yield Heading("Read first")
+        yield reading_table(result.read_first)
+        yield Gap()
     if result.reasons:
         yield Paragraph(_risk_of_change(result))
     yield from _unjudged(result)

@@ -28,6 +28,8 @@ def lay_out(result: Explanation) -> Document:
     file = result.file
     yield Heading([Span(file.path, "file"), "  ", Bar(file.risk, file.level), Span(file.level, file.level)])
     yield Paragraph(phrases.standing(result))
+    if file.coverage is not None:
+        yield Paragraph(f"Coverage: {phrases.coverage(file.coverage)}.")
     if (index := result.maintainability_index) is not None:
         yield Paragraph(f"Maintainability index (radon): {index:.0f} of 100; higher is better.")
     yield Paragraph(phrases.history(result.history))

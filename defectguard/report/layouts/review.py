@@ -16,7 +16,7 @@ from defectguard.report.document import (
     place,
 )
 from defectguard.report.layouts import Sheet
-from defectguard.risk.wording import counted, line_ranges, times
+from defectguard.risk.wording import counted, line_ranges, not_run, times
 
 _DETAILS = {"Read": "hot", "Why": "why", "Fixed": "fixed", "Tests": "tests", "Next step": "next"}
 _SHEET = "rank,action,path,function,start_line,end_line,hot_lines,cyclomatic,fix_share,fixes"
@@ -56,11 +56,15 @@ def _row(rank: int, entry: Entry) -> list[Words]:
         Span(entry.action, "bold"),
         [place(entry.path, entry.start_line), " ", name],
         line_ranges(entry.hot_lines),
-        "; ".join([*complexity, *entry.reasons]),
+        "; ".join([*complexity, *_reasons(entry)]),
         _fixes(entry),
         phrases.paths(entry.tests),
         entry.next_step,
     ]
+
+
+def _reasons(entry: Entry) -> list[str]:
+    return [*entry.reasons, not_run(entry.uncovered_lines)] if entry.uncovered_lines else entry.reasons
 
 
 def _fixes(entry: Entry) -> Words:
@@ -90,5 +94,5 @@ def _sheet_row(rank: int, entry: Entry) -> list[object]:
         line_ranges(entry.hot_lines),  # with its word, since a spreadsheet takes "3-12" for a date
         *(entry.cyclomatic, entry.fix_share, entry.fixes),
         *((fix.commit, fix.date, fix.subject) if fix else (None, None, None)),
-        *("; ".join(entry.tests), "; ".join(entry.reasons), entry.next_step),
+        *("; ".join(entry.tests), "; ".join(_reasons(entry)), entry.next_step),
     ]

@@ -47,7 +47,8 @@ def _row(rank: int, file: FileRisk, chances: bool) -> list[Words]:
     ]
     if chances:
         row.append("" if file.fix_probability is None else phrases.chance(file.fix_probability))
-    return [*row, Span(file.path, "file"), "; ".join(file.reasons), _worst_function(file)]
+    reasons = file.reasons if file.coverage is None else [*file.reasons, phrases.coverage(file.coverage)]
+    return [*row, Span(file.path, "file"), "; ".join(reasons), _worst_function(file)]
 
 
 def _worst_function(file: FileRisk) -> Words:
@@ -63,13 +64,14 @@ def sheet(result: ScanResult) -> Sheet:
     metrics = list(dict.fromkeys(name for file in result.files for name in file.metrics))
     activity = [f"history_{name}" for name in Activity.__struct_fields__]
     return (
-        ["path", "language", "risk", "level", "fix_probability", *metrics, *activity, "reasons"],
+        ["path", "language", "risk", "level", "fix_probability", *metrics, *activity, "reasons", "coverage"],
         (
             [
                 *(file.path, file.language, file.risk, file.level, file.fix_probability),
                 *map(file.metrics.get, metrics),
                 *(astuple(file.history) if file.history else [None] * len(activity)),
                 "; ".join(file.reasons),
+                file.coverage,
             ]
             for file in result.files
         ),

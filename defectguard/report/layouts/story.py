@@ -15,7 +15,7 @@ from defectguard.report.document import (
     dim,
     place,
 )
-from defectguard.risk.wording import counted, line_ranges, times
+from defectguard.risk.wording import counted, line_ranges, not_run, times
 
 MOST_FIXES = 10
 _MOST_TESTS = 3
@@ -42,6 +42,9 @@ def lay_out(result: Explanation, story: Story) -> Document:
     yield Paragraph(f"Its file is {file.level}, ranked {result.rank:,} of {result.ranked_files:,}.")
     if sum(end - start + 1 for start, end in story.hot_lines) < lines / 2:
         yield Paragraph(f"The likeliest place for a fix: {line_ranges(story.hot_lines)}.")
+    if function.coverage is not None:
+        gaps = f"; {not_run(function.uncovered_lines)}" if 0 < function.coverage < 1 else ""
+        yield Paragraph(f"Coverage: {phrases.coverage(function.coverage)}{gaps}.")
     yield Paragraph(phrases.history(result.history))
     if function.history:
         yield from _fixes(story.fixes)

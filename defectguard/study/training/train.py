@@ -13,6 +13,7 @@ from defectguard.api.project import open_project
 from defectguard.api.settings import load_settings
 from defectguard.api.tree_facts import gather_facts
 from defectguard.datasets.change_model import CHANGES_FILE, ChangeModel
+from defectguard.datasets.line_model import LINES_FILE, LineModel
 from defectguard.datasets.model_files import bundled_folder, read_part, write_part
 from defectguard.datasets.risk_model import RISK_FILE, RiskModel
 from defectguard.datasets.static_model import REFERENCE_FILE, SOURCES_FILE, Reference, Sources, StaticModel
@@ -23,6 +24,7 @@ from defectguard.risk.wording import counted
 from defectguard.study.snapshots import Timeline
 from defectguard.study.training.change_fit import TooFewChangesError, fit_changes
 from defectguard.study.training.examples import Example, example_of
+from defectguard.study.training.line_fit import fit_lines
 from defectguard.study.training.risk_fit import fit_risk
 from defectguard.study.training.static_fit import fit_reference, fit_sources
 
@@ -33,6 +35,7 @@ PARTS: dict[str, type[Struct]] = {
     REFERENCE_FILE: Reference,
     RISK_FILE: RiskModel,
     CHANGES_FILE: ChangeModel,
+    LINES_FILE: LineModel,
 }
 
 
@@ -75,12 +78,11 @@ def train(
         lessons = [read_lessons(root, snapshots, cache, cache_dir, progress) for root in repositories]
         parts |= fit_to_lessons(lessons, sources)
         report += map(_describe, lessons)
-        try:
-            parts[CHANGES_FILE] = fit_changes(
-                repositories, cache_dir=cache_dir, cache=cache, progress=progress
-            )
-        except TooFewChangesError as error:
-            report.append(f"Not fitted, {CHANGES_FILE}: {error}")
+        for name, fit in ((CHANGES_FILE, fit_changes), (LINES_FILE, fit_lines)):
+            try:
+                parts[name] = fit(repositories, cache_dir=cache_dir, cache=cache, progress=progress)
+            except TooFewChangesError as error:
+                report.append(f"Not fitted, {name}: {error}")
     copied = [name for name in PARTS if name not in parts]
     parts |= {name: read_part(bundled_folder() / name, PARTS[name]) for name in copied}
     for name, part in parts.items():

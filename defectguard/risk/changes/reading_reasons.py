@@ -1,0 +1,152 @@
+"""Why some new lines are worth reading. Each reason is a fact that the reader can check in the diff."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice, pairwise
+
+from defectguard.metrics.owners import NO_FUNCTION
+from defectguard.risk.changes.added_lines import BRANCHING, JOINING, Line, Tokens, is_name, tokens_of
+from defectguard.risk.wording import times
+
+MOST_REASONS = 2
+_LONGEST_QUOTE = 30
+_MOST_COMPARED = 12  # replaced lines; in a longer hunk, a likeness is chance
+_FEWEST_PARTS, _FEWEST_BRANCHES, _FEWEST_FIXES = 3, 3, 2
+_COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!=", "===", "!=="})
+_LAYOUT = frozenset({*"(){}.:;", "->", "::", "this", "self"})
+_PATTERN = re.compile(r"\\[dws][+*{]|\[\^.+\][+*]|\(\?[:=!<P]|\(\.[*+]\??\)")
+_CONCURRENCY = re.compile(
+    r"\bgo (?:func\b|[\w.]+\()|\b(?:Thread|Task\.Run|spawn|pthread_create)\(|\bselect \{"
+    r"|\.(?:R?Lock|lock|acquire|compareAndSet|CompareAndSwap)\(|\bsynchronized ?\(|\block \(|_mutex_lock\("
+)
+_QUIET_HANDLER = re.compile(r"\s*(?:\} *)?(?:catch\b[^{]*\{\s*\}|except\b[^:]*:\s*pass\b)")
+
+
+def reasons_to_read(lines: Sequence[Line], function: int) -> list[str]:
+    """`lines` are of one function, in order."""
+    found = (reason for words in _REASONS if (reason := words(lines, function)))
+    reasons = list(islice(found, MOST_REASONS))
+    return reasons or _general_reasons(lines, function)
+
+
+def _changed_condition(lines: Sequence[Line], _: int) -> str | None:
+    for line in lines:
+        if (now := _condition(line.tokens)) and (was := _predecessor(line, now)):
+            subject = f"the condition on line {line.number + 1}"
+            swaps = [pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]]
+            if len(was) == len(now) and len(swaps) == 1 and {*swaps[0]} <= _COMPARISONS | JOINING:
+                return f"{subject} has {swaps[0][1]} where it had {swaps[0][0]}"
+            if _parts(now) > _parts(was):
+                return f"{subject} gains a part"
+            if _parts(now) < _parts(was):
+                return f"{subject} loses a part"
+            if _shape(now) != _shape(was):  # more than a rename
+                return f"{subject} changes"
+    return None
+
+
+def _empty_handler(lines: Sequence[Line], _: int) -> str | None:
+    for line in lines:
+        if _QUIET_HANDLER.match("\n".join(line.file.code[line.number : line.number + 2])):
+            return f"line {line.number + 1} catches an error and drops it"
+    return None
+
+
+def _long_condition(lines: Sequence[Line], _: int) -> str | None:
+    line = max(lines, key=lambda line: _parts(line.tokens))
+    parts = _parts(line.tokens)
+    return f"line {line.number + 1} joins {parts} conditions" if parts >= _FEWEST_PARTS else None
+
+
+def _matching(pattern: re.Pattern[str], what: str) -> Callable[[Sequence[Line], int], str | None]:
+    def words(lines: Sequence[Line], _: int) -> str | None:
+        line = next((line for line in lines if pattern.search(line.text[:400])), None)
+        return f"{what} on line {line.number + 1}" if line else None
+
+    return words
+
+
+def _fixed_function(lines: Sequence[Line], function: int) -> str | None:
+    fixes = lines[0].file.function_fixes.get(function, 0)
+    return f"the function was fixed {times(fixes)} before" if fixes >= _FEWEST_FIXES else None
+
+
+def _branches(lines: Sequence[Line], function: int) -> str | None:
+    file = lines[0].file
+    branches = file.added_branches[function]
+    if branches < _FEWEST_BRANCHES or function == NO_FUNCTION:
+        return None
+    if function in file.new_functions:
+        return f"new function with {branches:,} branches"
+    return f"the change writes {branches:,} branches in this function"
+
+
+def _first_call(lines: Sequence[Line], _: int) -> str | None:
+    file = lines[0].file
+    if not file.edit.old_blob:
+        return None
+    for line in lines:
+        for name, following in pairwise(line.tokens):
+            if (
+                following == "("
+                and is_name(name)
+                and len(name) <= _LONGEST_QUOTE
+                and file.is_first_use(name, line)
+            ):
+                return f"line {line.number + 1} is the file's first call of {name}"
+    return None
+
+
+# The most particular first.
+_REASONS = (
+    _changed_condition,
+    _empty_handler,
+    _matching(_CONCURRENCY, "concurrent code"),
+    _matching(_PATTERN, "a regular expression"),
+    _long_condition,
+    _fixed_function,
+    _branches,
+    _first_call,
+)
+
+
+def _general_reasons(lines: Sequence[Line], function: int) -> list[str]:
+    file = lines[0].file
+    if function in file.new_functions:
+        kind = "new function"
+    else:
+        kind = "replaces older code" if any(line.hunk.old_count for line in lines) else "new code"
+    return [kind, f"the file was fixed {times(file.fixes)} before"] if file.fixes >= _FEWEST_FIXES else [kind]
+
+
+def _condition(tokens: Tokens) -> Tokens:
+    """What follows `if` or the like. Empty where there is none, or where it goes on in the next line."""
+    start = next((index + 1 for index, token in enumerate(tokens) if token in BRANCHING), len(tokens))
+    rest = tokens[start:]
+    if ";" in rest and rest[-1] == "{":  # Go's `if err := f(); err != nil {`
+        rest = rest[rest.index(";") + 1 :]
+    is_whole = bool(rest) and rest.count("(") == rest.count(")") and rest[-1] not in JOINING
+    return rest if is_whole else ()
+
+
+def _parts(tokens: Tokens) -> int:
+    return 1 + sum(token in JOINING for token in tokens)
+
+
+def _shape(tokens: Tokens) -> list[str]:
+    return [token for token in tokens if not is_name(token) and token not in _LAYOUT]
+
+
+def _predecessor(line: Line, condition: Tokens) -> Tokens | None:
+    """The replaced condition that this one mostly repeats. None if it stood there as it is."""
+    replaced = line.file.replaced(line.hunk)
+    if len(replaced) > _MOST_COMPARED or condition in (before := list(map(_condition, replaced))):
+        return None
+    added = line.file.code[line.hunk.new_start : line.hunk.new_start + line.hunk.new_count]
+    names = set(filter(is_name, condition))
+    for old in before:
+        old_names = set(filter(is_name, old))
+        if 2 * len(names & old_names) > min(len(names), len(old_names)):
+            is_kept = any(_condition(tokens_of(text)) == old for text in added[: 4 * _MOST_COMPARED])
+            return None if is_kept else old
+    return None
