@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from defectguard.risk.changes.likeness import PhraseIndex, Phrases, share_within
+from defectguard.risk.changes.likeness import PhraseIndex, Phrases, shares_in_common
 from defectguard.risk.changes.sides import Place, Side
 from defectguard.risk.changes.thresholds import RISKY, WORSE
 
@@ -44,8 +44,7 @@ def carried_branches(
         arrived = _phrases(new, now) - _phrases(old, before.get(now))
         claimed = Phrases()
         for was in index.likeliest(arrived):
-            share = max(share_within(arrived, departed[was]), share_within(departed[was], arrived))
-            if share >= _RELATED_SHARE:
+            if max(shares_in_common(arrived, departed[was])) >= _RELATED_SHARE:
                 shared = (arrived - claimed) & unclaimed[was]
                 unclaimed[was] = unclaimed[was] - shared
                 claimed += shared

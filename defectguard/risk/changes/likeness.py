@@ -54,14 +54,13 @@ class Content:
         return sum(self._decisions[line] for line, count in known.items() if 2 * count > words[line])
 
 
-def share_within(part: Phrases, whole: Phrases) -> float:
-    """How much of `part` is in `whole`, with names or without, whichever is more."""
-    total: Counter[int] = Counter()
+def shares_in_common(one: Phrases, other: Phrases) -> list[float]:
+    """How much of each is in the other, with names or without, whichever is more."""
     shared: Counter[int] = Counter()
-    for phrase, count in part.items():
-        total[len(phrase)] += count
-        shared[len(phrase)] += min(count, whole[phrase])
-    return max((shared[length] / total[length] for length in total), default=0.0)
+    for phrase in one.keys() & other.keys():
+        shared[len(phrase)] += min(one[phrase], other[phrase])
+    totals = (Counter(map(len, phrases.elements())) for phrases in (one, other))
+    return [max((shared[length] / total[length] for length in shared), default=0.0) for total in totals]
 
 
 class PhraseIndex(Generic[Key]):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from defectguard.metrics.owners import NO_FUNCTION
 from defectguard.metrics.records import ANONYMOUS, TOP_LEVEL
 from defectguard.repo.changes.patches import Edit, Patch
-from defectguard.risk.changes.likeness import PhraseIndex, share_within
+from defectguard.risk.changes.likeness import PhraseIndex, shares_in_common
 from defectguard.risk.changes.sides import Place, Side
 from defectguard.risk.changes.source_text import SourceText
 from defectguard.risk.changes.thresholds import RISKY
@@ -61,8 +61,7 @@ def _alike(
     for now in arrived:
         after = new.content(now).phrases
         for was in index.likeliest(after):
-            before = old.content(was).phrases
-            share = min(share_within(before, after), share_within(after, before))
+            share = min(shares_in_common(old.content(was).phrases, after))
             if share >= _ALIKE_SHARE:
                 yield share, now, was
 
