@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from defectguard.api.change_results import CheckResult
+from defectguard.api.change_results import CheckResult, FunctionToRead
 from defectguard.api.results import Explanation, FileRisk, FixCommit, FunctionRisk, Level, ScanResult
 from defectguard.api.riskiest_functions import RankedFunction
 from defectguard.report import phrases
@@ -26,6 +26,13 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Passage:
+    place: str
+    function: str | None
+    why: str
+
+
+@dataclass(frozen=True)
 class Function:
     place: str
     function: str
@@ -44,6 +51,7 @@ class File:
 class ChangeAnswer:
     summary: str
     findings: list[Finding]
+    read_first: list[Passage]
     notices: list[str]
 
 
@@ -80,7 +88,9 @@ def change(result: CheckResult, root: Path) -> ChangeAnswer:
     if len(findings) < len(result.findings):
         notices.append(f"Only the {MOST_FINDINGS} riskiest findings are listed.")
     notices += [note.message for note in unjudged_notes(result)[:MOST_FINDINGS]]
-    return ChangeAnswer(f"{check_title(result)} of {root}.", findings, notices)
+    return ChangeAnswer(
+        f"{check_title(result)} of {root}.", findings, list(map(_passage, result.read_first)), notices
+    )
 
 
 def before_editing(result: Explanation) -> BeforeEditingAnswer:
@@ -104,6 +114,11 @@ def riskiest(result: ScanResult, functions: Sequence[RankedFunction]) -> Riskies
         functions=[_function(*each) for each in functions],
         notices=result.notices,
     )
+
+
+def _passage(entry: FunctionToRead) -> Passage:
+    place = f"{entry.path}:{entry.hot_lines[0][0]}-{entry.hot_lines[-1][1]}"
+    return Passage(place, entry.function, "; ".join(entry.reasons))
 
 
 def _file(file: FileRisk) -> File:

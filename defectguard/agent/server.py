@@ -69,7 +69,8 @@ class Tools:
     ) -> answers.ChangeAnswer:
         """Judge your change, by default all uncommitted work. Call it when you have finished editing.
 
-        Gives the functions that the change made risky, each with a next step. Most changes have none.
+        Gives the functions that the change made risky, each with a next step (most changes have none),
+        and the new lines that most deserve a second reading.
         """
         root = find_root(self._place(folder))
         return answers.change(check(root, base=base or None, settings=self._settings_for(root)), root)

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import defectguard.api.judged_functions  # noqa: F401 (two threads must not race to import lizard)
-from defectguard.api.change_results import CheckResult, Finding
+from defectguard.api.change_results import ChangeReview, Finding
 from defectguard.api.check import Checker, open_checker
 from defectguard.api.explain import explanation
 from defectguard.api.progress import Progress
 from defectguard.api.project import open_project
 from defectguard.api.results import Explanation
+from defectguard.api.review_change import review_change
 from defectguard.api.riskiest_functions import RankedFunction, riskiest_functions
 from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
@@ -82,8 +83,8 @@ class Analysis:
         """None where a scan would skip every file, which in an editor is no fault."""
         return await _on(self._scoring, lambda: self._score(basis.settings, progress))
 
-    async def change(self, basis: Basis) -> CheckResult:
-        return await _on(self._listing, lambda: self._current_change(basis))
+    async def change(self, basis: Basis, folder: Path) -> ChangeReview:
+        return await _on(self._listing, lambda: self._current_change(basis, folder))
 
     async def riskiest(self, scores: "Scores", folder: Path, top: int) -> list[RankedFunction]:
         return await _on(self._listing, lambda: scores.riskiest(folder, top))
@@ -109,14 +110,16 @@ class Analysis:
         facts = gather_facts(project, advance)
         return Scores(scorer.score(project, facts), self._looking) if facts.measured.paths else None
 
-    def _current_change(self, basis: Basis) -> CheckResult:
+    def _current_change(self, basis: Basis, folder: Path) -> ChangeReview:
         """Uncommitted work. Without any, the branch, as when a pull request is checked out for review."""
-        with open_checker(self.home, settings=basis.settings, progress=self._stop_if_closed) as checker:
-            uncommitted = checker.check_uncommitted(staged=False)
-            if uncommitted.files or not (base := basis.repository and default_branch(basis.repository)):
-                return uncommitted
-            branch = checker.check_commits(base, "HEAD", unpushed=False)
-            return branch if branch.files else uncommitted
+        review = partial(
+            review_change, folder, budget="100%", settings=basis.settings, progress=self._stop_if_closed
+        )
+        uncommitted = review()
+        if uncommitted.total_lines or not (base := basis.repository and default_branch(basis.repository)):
+            return uncommitted
+        branch = review(base=base)
+        return branch if branch.total_lines else uncommitted
 
     def _read_basis(self) -> Basis | None:
         if not self.home.exists():  # deleted while it is open

@@ -13,7 +13,7 @@ from defectguard.api.settings import Settings
 @dataclass(frozen=True)
 class Following:
     lists: frozenset[str]
-    folder: Path  # whose riskiest functions are listed
+    folder: Path  # the part of the repository that is listed
     root: Path
 
 

@@ -10,16 +10,16 @@ from pathlib import Path, PurePosixPath
 
 from lsprotocol import types
 
-from defectguard.api.change_results import CheckResult
+from defectguard.api.change_results import ChangeReview
 from defectguard.api.riskiest_functions import RankedFunction
 from defectguard.editor.views import standing
 from defectguard.report.escaping import printable
-from defectguard.report.layouts.check import check_title
+from defectguard.risk.wording import counted
 
 FOLLOW, LIST = "defectguard/follow", "defectguard/list"
 NAMES = CHANGE, RISKIEST = "change", "riskiest"
 MOST_FUNCTIONS = 30
-MOST_REGIONS = 200
+MOST_PASSAGES = 200
 
 NO_REPOSITORY = "Open a folder or a file that is in a git repository."
 NOT_SCORED = "No file could be scored; `defectguard scan` says why."
@@ -49,12 +49,16 @@ def riskiest_listing(root: Path, functions: Sequence[RankedFunction]) -> Listing
     return Listing(RISKIEST, "" if rows else "No function is above low risk.", rows)
 
 
-def change_listing(root: Path, result: CheckResult) -> Listing:
+def change_listing(root: Path, review: ChangeReview) -> Listing:
     rows = [
-        _row(root, each.path, each.line, each.line, each.function, each.evidence)
-        for each in result.findings[:MOST_REGIONS]
+        _row(root, entry.path, first, last, entry.function, entry.reasons)
+        for entry in review.entries
+        for first, last in entry.hot_lines
     ]
-    return Listing(CHANGE, printable(f"{check_title(result)}."), rows)
+    message = f"{counted(review.total_lines, 'source line')} added in the {review.compared}."
+    if len(rows) > MOST_PASSAGES:
+        message += f" These are the first {MOST_PASSAGES} of {len(rows):,} passages."
+    return Listing(CHANGE, printable(message), rows[:MOST_PASSAGES])
 
 
 def _row(root: Path, path: str, first: int, last: int, function: str | None, reasons: Sequence[str]) -> Row:

@@ -154,7 +154,8 @@ class Watcher:
 
     async def _listed(self, name: str, following: Following) -> lists.Listing:
         if self._basis and name == lists.CHANGE:
-            return lists.change_listing(following.root, await self._analysis.change(self._basis))
+            review = await self._analysis.change(self._basis, following.folder)
+            return lists.change_listing(following.root, review)
         if self._scores and name == lists.RISKIEST:
             functions = await self._analysis.riskiest(self._scores, following.folder, lists.MOST_FUNCTIONS)
             return lists.riskiest_listing(following.root, functions)

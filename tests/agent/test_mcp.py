@@ -60,6 +60,7 @@ def test_the_tools_give_the_commands_results_briefly_and_change_nothing(busy_rep
     ]
     assert work["summary"].startswith("12 findings") and "Only the 10" in work["notices"][-1]
     assert [each["function"] for each in commits["findings"]] == ["parse"]
+    assert [each["function"] for each in commits["read_first"]] == ["parse"]
 
     explained = explain(busy_repo.path / NAME)
     assert file["file"]["level"] == explained.file.level

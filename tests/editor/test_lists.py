@@ -2,6 +2,7 @@ import pytest
 from lsprotocol import types
 
 from defectguard.api.project import open_project
+from defectguard.api.review_change import review_change
 from defectguard.api.riskiest_functions import riskiest_functions
 from defectguard.api.scan import scan
 from defectguard.api.scored_tree import score_tree
@@ -49,11 +50,15 @@ def test_the_change_follows_files_that_are_not_open_and_then_the_branch(repo, fu
     editor.until(lambda: "uncommitted changes" in editor.listed("change").message)
     assert not editor.listed("change").rows
 
-    repo.write({"new.py": function("fresh", 30)})
+    repo.write({"a.py": function("small", 1), "new.py": function("fresh", 30)})
     made = types.FileEvent(editor.uri("new.py"), types.FileChangeType.Created)
     editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([made]))
     rows = editor.until(lambda: editor.listed("change").rows)
-    assert {(row.label, row.location.uri) for row in rows} == {("fresh", editor.uri("new.py"))}
+    assert [(row.label, row.location.uri, row.location.range.start.line + 1) for row in rows] == [
+        (entry.function, editor.uri(entry.path), entry.hot_lines[0][0])
+        for entry in review_change(repo.path).entries
+    ]
+    assert [row.label for row in rows[:2]] == ["fresh", "small"]
 
     repo.commit("Add fresh")
     editor.until(lambda: "commits since main" in editor.listed("change").message)

@@ -18,7 +18,7 @@ import pytest
 from playwright.sync_api import TimeoutError as PageTimeout
 from playwright.sync_api import sync_playwright
 
-from defectguard.api.check import check
+from defectguard.api.review_change import review_change
 
 pytestmark = pytest.mark.vscode
 
@@ -155,10 +155,10 @@ def test_from_the_install_to_a_finding(busy_repo, function, tmp_path, extensions
         repeat(point, page.locator(".monaco-hover", has_text="Fix wrong total"))
 
         repeat(lambda: busy_repo.write({"pkg/mod00.py": saved + function("fresh", 25)}), passages)
-        result = check(busy_repo.path)
-        first_line = result.findings[0].line
-        repeat(passages.first.click, status.get_by_text(f"Ln {first_line},"))
-        problem = page.locator(".markers-panel").get_by_text(result.findings[0].next_step)
+        # The passage is selected, so the cursor is below it.
+        last_line = review_change(busy_repo.path).entries[0].hot_lines[0][1]
+        repeat(passages.first.click, status.get_by_text(re.compile(rf"Ln {last_line + 1}, Col 1 .*selected")))
+        problem = page.locator(".markers-panel").get_by_text("fresh is new and complex")
         repeat(status.locator("[id='status.problems']").click, problem)
 
 
