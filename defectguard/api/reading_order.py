@@ -16,9 +16,15 @@ from defectguard.repo.changes.pending import Versions
 from defectguard.repo.git.repository import Objects
 from defectguard.repo.history.history import History
 from defectguard.repo.trees import CommitTree
-from defectguard.risk.changes.added_lines import ChangedFile
+from defectguard.risk.changes.added_lines import ChangedFile, FunctionFacts
 from defectguard.risk.changes.line_signals import fix_rates
-from defectguard.risk.changes.reading_order import SHORTEST_READ, ChangeRegion, reading_order
+from defectguard.risk.changes.reading_order import (
+    SHORTEST_READ,
+    ChangeRegion,
+    leading_functions,
+    reading_order,
+    runs,
+)
 from defectguard.risk.changes.reading_reasons import reasons_to_read
 
 MOST_FUNCTIONS = 5
@@ -69,22 +75,13 @@ def read_change(
 
 def what_to_read(files: Sequence[ChangedFile], weights: Mapping[str, float]) -> Reading:
     order = reading_order(files, fix_rates([line for file in files for line in file.logic], weights))
-    by_function: dict[tuple[ChangedFile, int], list[ChangeRegion]] = {}
-    for region in order:
-        if region.logic:
-            by_function.setdefault((region.file, region.function), []).append(region)
-    ranked = sorted(by_function.values(), key=lambda own: -sum(each.share for each in own))
-    return Reading(list(map(_region, order)), list(map(_function_to_read, ranked[:MOST_FUNCTIONS])), [])
+    first = leading_functions(order, MOST_FUNCTIONS)
+    return Reading(list(map(_region, order)), list(map(_function_to_read, first)), [])
 
 
-def stretches(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    """From the top. Those that nearly touch are read as one."""
-    joined: list[tuple[int, int]] = []
-    for first, last in sorted(spans):
-        if joined and first - joined[-1][1] <= SHORTEST_READ:
-            first = joined.pop()[0]
-        joined.append((first, last))
-    return joined
+def stretches(lines: Iterable[int]) -> list[tuple[int, int]]:
+    """The first and last line of each, from the top. Lines that nearly touch are read as one."""
+    return [(run[0], run[-1]) for run in runs(sorted(lines), SHORTEST_READ)]
 
 
 def _add_functions(files: Sequence[ChangedFile], review: Review) -> None:
@@ -94,10 +91,8 @@ def _add_functions(files: Sequence[ChangedFile], review: Review) -> None:
     for judged in review.functions:
         function = judged.edit.new
         if function.path in by_path:
-            file = by_path[function.path]
-            file.function_fixes[function.index] = len(judged.record.fixes)
-            if judged.edit.old is None:
-                file.new_functions.add(function.index)
+            facts = FunctionFacts(judged.edit.old is None, judged.edit.gained, len(judged.record.fixes))
+            by_path[function.path].function_facts[function.index] = facts
 
 
 def _add_coverage(
@@ -125,23 +120,28 @@ def _region(region: ChangeRegion) -> Region:
         function=_name(region),
         whole_function=bool(function and first <= function.start_line and last >= function.end_line),
         fix_share=region.share,
-        reasons=[region.last_because]
-        if region.last_because
-        else reasons_to_read(region.logic, region.function),
+        reasons=[region.last_because] if region.last_because else reasons_to_read(region.logic),
         added_lines=[number + 1 for number in region.added],
         uncovered_lines=_uncovered([region]),
     )
 
 
 def _function_to_read(regions: Sequence[ChangeRegion]) -> FunctionToRead:
-    hottest = sorted(regions[:HOTTEST_REGIONS], key=lambda region: region.added[0])
+    hottest = list(regions[:HOTTEST_REGIONS])
+    while len(hottest) > 1 and len(_hot_lines(hottest)) > HOTTEST_REGIONS:
+        hottest.pop()
+    hottest.sort(key=lambda region: region.added[0])
     return FunctionToRead(
         path=regions[0].file.edit.path,
         function=_name(regions[0]),
-        hot_lines=stretches((region.added[0] + 1, region.added[-1] + 1) for region in hottest),
-        reasons=reasons_to_read([line for region in hottest for line in region.logic], regions[0].function),
+        hot_lines=_hot_lines(hottest),
+        reasons=reasons_to_read([line for region in hottest for line in region.logic]),
         uncovered_lines=_uncovered(regions),
     )
+
+
+def _hot_lines(regions: Sequence[ChangeRegion]) -> list[tuple[int, int]]:
+    return stretches(number + 1 for region in regions for number in region.added)
 
 
 def _name(region: ChangeRegion) -> str | None:

@@ -72,7 +72,7 @@ def _entries(regions: Sequence[Region]) -> list[FunctionToRead]:
     entries = []
     for (path, function, is_ranked), own in sorted(groups.items(), key=lambda item: -_share(item[1])):
         reasons = own[0].reasons if is_ranked else list(dict.fromkeys(each.reasons[0] for each in own))
-        lines = stretches((each.start_line, each.end_line) for each in own)
+        lines = stretches(line for each in own for line in each.added_lines)
         uncovered = sorted(line for each in own for line in each.uncovered_lines)
         entries.append(FunctionToRead(path, function, lines, reasons, uncovered))
     return entries

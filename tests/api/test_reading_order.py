@@ -187,3 +187,11 @@ def test_a_model_may_have_its_own_weights_or_none(repo, tmp_path):
     file.write_text(json.dumps(header | {"weights": {"moon": 1}}))
     with pytest.raises(DefectGuardError, match="'moon'"):
         check(repo.path, settings=settings)
+
+
+def test_a_new_file_of_small_functions_gets_its_places(repo, function):
+    files = {f"one{index}.py": function(f"lone{index}", 3) for index in range(5)}
+    repo.write(files | {"many.py": "".join(function(f"part{index}", 2) for index in range(8))})
+    result = check(repo.path)
+    assert result.read_first[0].path == "many.py"
+    assert len(result.read_first) == 5

@@ -4,14 +4,13 @@ Lines are split into words here by one pattern for all languages, so that the we
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from defectguard.metrics.owners import NO_FUNCTION
-from defectguard.metrics.records import ANONYMOUS, FunctionMetrics
+from defectguard.metrics.records import ANONYMOUS, TOP_LEVEL, FunctionMetrics
 from defectguard.repo.changes.comments import code_lines
 from defectguard.repo.changes.patches import Edit, Hunk
 from defectguard.risk.changes.source_text import SourceText
@@ -61,6 +60,12 @@ class Line(NamedTuple):
         return self.file.code[self.number]
 
 
+class FunctionFacts(NamedTuple):
+    is_new: bool = False
+    gained_branches: int = 0
+    fixes: int = 0
+
+
 @dataclass(eq=False)
 class ChangedFile:
     edit: Edit
@@ -71,8 +76,7 @@ class ChangedFile:
     fixes: int = 0  # in the file's past
     # The rest shapes regions and reasons. The weights need none of it, so training parses no file.
     text: SourceText | None = None
-    function_fixes: dict[int, int] = field(default_factory=dict)
-    new_functions: set[int] = field(default_factory=set)
+    function_facts: dict[int, FunctionFacts] = field(default_factory=dict)
     uncovered: Set[int] = frozenset()
 
     @cached_property
@@ -129,15 +133,6 @@ class ChangedFile:
         return self._first_uses.get(name) == line.number
 
     @cached_property
-    def added_branches(self) -> Counter[int]:
-        """By function."""
-        branches: Counter[int] = Counter()
-        decisions = self.text.outline.line_decisions if self.text else b""
-        for line in self.logic:
-            branches[self.function_at(line.number)] += sum(decisions[line.number : line.number + 1])
-        return branches
-
-    @cached_property
     def old_texts(self) -> set[str]:
         return {line.strip() for line in self.old_code}
 
@@ -171,6 +166,9 @@ class ChangedFile:
         for index, function in enumerate(self._functions):  # outer functions come first
             while around and self._functions[around[-1]].end_line < function.end_line:
                 around.pop()
+            if function.name == TOP_LEVEL:
+                holders[index] = NO_FUNCTION
+                continue
             holders[index] = holders[around[-1]] if around and function.name == ANONYMOUS else index
             around.append(index)
         return holders

@@ -52,13 +52,36 @@ def reading_order(files: Sequence[ChangedFile], rates: Sequence[float]) -> list[
     return ranked + rest
 
 
+def leading_functions(order: Sequence[ChangeRegion], count: int) -> list[list[ChangeRegion]]:
+    """Each one's regions, in reading order.
+
+    Files get places in proportion to their share of the fixes, and fill them with their likeliest functions.
+    So a new file of many small functions is not passed over.
+    """
+    by_file: dict[ChangedFile, dict[int, list[ChangeRegion]]] = {}
+    for region in order:
+        if region.logic:
+            by_file.setdefault(region.file, {}).setdefault(region.function, []).append(region)
+    claims = []
+    for by_function in by_file.values():
+        functions = sorted(by_function.values(), key=_share, reverse=True)
+        of_file = sum(map(_share, functions))
+        claims += [(of_file / place, regions) for place, regions in enumerate(functions, 1)]
+    claims.sort(key=lambda claim: -claim[0])
+    return [regions for _, regions in claims[:count]]
+
+
+def _share(regions: Sequence[ChangeRegion]) -> float:
+    return sum(region.share for region in regions)
+
+
 def _stretches(file: ChangedFile) -> Iterator[list[int]]:
     """Runs of written lines that are near each other, in one function."""
     if not file.logic:
         return
     for (_, is_moved), numbers in groupby(file.added, lambda n: (file.function_at(n), file.is_moved(n))):
         if not is_moved:
-            yield from _runs(list(numbers), WIDEST_GAP)
+            yield from runs(list(numbers), WIDEST_GAP)
 
 
 def _cut(
@@ -93,7 +116,7 @@ def _without_logic(file: ChangedFile, ranked: set[int]) -> Iterator[ChangeRegion
 
     for (function, because), numbers in groupby(file.added, kind):
         if because:
-            for run in _runs(list(numbers), SHORTEST_READ):
+            for run in runs(list(numbers), SHORTEST_READ):
                 yield ChangeRegion(file, function, run, [], 0.0, because)
 
 
@@ -104,7 +127,7 @@ def _lateness(region: ChangeRegion) -> int:
     return {NO_LOGIC: 0, MOVED: 2}.get(region.last_because or "", 1)
 
 
-def _runs(numbers: list[int], widest_gap: int) -> Iterator[list[int]]:
+def runs(numbers: list[int], widest_gap: int) -> Iterator[list[int]]:
     start = 0
     for end in range(1, len(numbers) + 1):
         if end == len(numbers) or numbers[end] - numbers[end - 1] > widest_gap:

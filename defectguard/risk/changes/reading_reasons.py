@@ -4,8 +4,15 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 
-from defectguard.metrics.owners import NO_FUNCTION
-from defectguard.risk.changes.added_lines import BRANCHING, JOINING, Line, Tokens, is_name, tokens_of
+from defectguard.risk.changes.added_lines import (
+    BRANCHING,
+    JOINING,
+    FunctionFacts,
+    Line,
+    Tokens,
+    is_name,
+    tokens_of,
+)
 from defectguard.risk.wording import times
 
 MOST_REASONS = 2
@@ -22,14 +29,16 @@ _CONCURRENCY = re.compile(
 _QUIET_HANDLER = re.compile(r"\s*(?:\} *)?(?:catch\b[^{]*\{\s*\}|except\b[^:]*:\s*pass\b)")
 
 
-def reasons_to_read(lines: Sequence[Line], function: int) -> list[str]:
+def reasons_to_read(lines: Sequence[Line]) -> list[str]:
     """`lines` are of one function, in order."""
+    file = lines[0].file
+    function = file.function_facts.get(file.function_at(lines[0].number), FunctionFacts())
     found = (reason for words in _REASONS if (reason := words(lines, function)))
     reasons = list(islice(found, MOST_REASONS))
     return reasons or _general_reasons(lines, function)
 
 
-def _changed_condition(lines: Sequence[Line], _: int) -> str | None:
+def _changed_condition(lines: Sequence[Line], _: FunctionFacts) -> str | None:
     for line in lines:
         if (now := _condition(line.tokens)) and (was := _predecessor(line, now)):
             subject = f"the condition on line {line.number + 1}"
@@ -45,43 +54,41 @@ def _changed_condition(lines: Sequence[Line], _: int) -> str | None:
     return None
 
 
-def _empty_handler(lines: Sequence[Line], _: int) -> str | None:
+def _empty_handler(lines: Sequence[Line], _: FunctionFacts) -> str | None:
     for line in lines:
         if _QUIET_HANDLER.match("\n".join(line.file.code[line.number : line.number + 2])):
             return f"line {line.number + 1} catches an error and drops it"
     return None
 
 
-def _long_condition(lines: Sequence[Line], _: int) -> str | None:
+def _long_condition(lines: Sequence[Line], _: FunctionFacts) -> str | None:
     line = max(lines, key=lambda line: _parts(line.tokens))
     parts = _parts(line.tokens)
     return f"line {line.number + 1} joins {parts} conditions" if parts >= _FEWEST_PARTS else None
 
 
-def _matching(pattern: re.Pattern[str], what: str) -> Callable[[Sequence[Line], int], str | None]:
-    def words(lines: Sequence[Line], _: int) -> str | None:
+def _matching(pattern: re.Pattern[str], what: str) -> Callable[[Sequence[Line], FunctionFacts], str | None]:
+    def words(lines: Sequence[Line], _: FunctionFacts) -> str | None:
         line = next((line for line in lines if pattern.search(line.text[:400])), None)
         return f"{what} on line {line.number + 1}" if line else None
 
     return words
 
 
-def _fixed_function(lines: Sequence[Line], function: int) -> str | None:
-    fixes = lines[0].file.function_fixes.get(function, 0)
-    return f"the function was fixed {times(fixes)} before" if fixes >= _FEWEST_FIXES else None
+def _fixed_function(_: Sequence[Line], function: FunctionFacts) -> str | None:
+    return (
+        f"the function was fixed {times(function.fixes)} before" if function.fixes >= _FEWEST_FIXES else None
+    )
 
 
-def _branches(lines: Sequence[Line], function: int) -> str | None:
-    file = lines[0].file
-    branches = file.added_branches[function]
-    if branches < _FEWEST_BRANCHES or function == NO_FUNCTION:
+def _branches(_: Sequence[Line], function: FunctionFacts) -> str | None:
+    if function.gained_branches < _FEWEST_BRANCHES:
         return None
-    if function in file.new_functions:
-        return f"new function with {branches:,} branches"
-    return f"the change writes {branches:,} branches in this function"
+    branches = f"{function.gained_branches:,} branches"
+    return f"new function with {branches}" if function.is_new else f"the function gains {branches}"
 
 
-def _first_call(lines: Sequence[Line], _: int) -> str | None:
+def _first_call(lines: Sequence[Line], _: FunctionFacts) -> str | None:
     file = lines[0].file
     if not file.edit.old_blob:
         return None
@@ -110,9 +117,9 @@ _REASONS = (
 )
 
 
-def _general_reasons(lines: Sequence[Line], function: int) -> list[str]:
+def _general_reasons(lines: Sequence[Line], function: FunctionFacts) -> list[str]:
     file = lines[0].file
-    if function in file.new_functions:
+    if function.is_new:
         kind = "new function"
     else:
         kind = "replaces older code" if any(line.hunk.old_count for line in lines) else "new code"
