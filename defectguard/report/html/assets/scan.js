@@ -21,19 +21,19 @@ function showTotals({ totals, history }) {
   );
 }
 
-let waiting;
-
-function showMatches() {
-  const files = matchingFiles(view);
-  const showSlowParts = () => {
-    showMap(files.filter(isListed), view.folder);
-    showReview(files);
+/** For a part that is too slow to follow every letter of a search. */
+function afterTyping(show) {
+  let waiting;
+  return () => {
+    clearTimeout(waiting);
+    if (document.activeElement === byId("search")) waiting = setTimeout(show, TYPING_PAUSE_MS);
+    else show();
   };
-  showFilters(files);
-  clearTimeout(waiting);
-  if (document.activeElement === byId("search")) waiting = setTimeout(showSlowParts, TYPING_PAUSE_MS);
-  else showSlowParts();
 }
+
+const listedMatches = () => matchingFiles(view).filter(isListed);
+const updateMap = afterTyping(() => showMap(listedMatches(), view.folder));
+const updateReview = afterTyping(() => showReview(matchingFiles(view)));
 
 showFrame(scan);
 showTotals(scan);
@@ -44,8 +44,9 @@ fill(byId("risk-meaning"), MEANINGS.risk);
 setUpFilters();
 setUpPanel();
 
-watch([...FILTERS, "sort"], () => showFiles(matchingFiles(view).filter(isListed)));
-watch(FILTERS, showMatches);
-watch(["budget"], () => showReview(matchingFiles(view)));
+watch(FILTERS, () => showFilters(matchingFiles(view)));
+watch([...FILTERS, "sort"], () => showFiles(listedMatches()));
+watch(FILTERS, updateMap);
+watch([...FILTERS, "budget"], updateReview);
 watch(["file", "function", "lines"], showDetails);
 startView();
