@@ -1,6 +1,7 @@
 """What Windows and macOS do differently. Where this system does not, the test makes it."""
 
 import errno
+import io
 import os
 import shutil
 import subprocess
@@ -59,6 +60,14 @@ def test_an_invalid_argument_is_a_closed_pipe_on_windows_alone(monkeypatch):
     monkeypatch.setattr(sys, "platform", "linux")
     with pytest.raises(DefectGuardError, match="cannot write to standard output"):
         streams.show("text")
+
+
+def test_a_pipe_on_windows_gets_utf_8(monkeypatch):
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    streams.show("café 日本.py")
+    assert sys.stdout.buffer.getvalue().decode() == "café 日本.py"
 
 
 @pytest.fixture

@@ -52,13 +52,20 @@ def _reader_has_left(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
+def _encoding_of(stream: TextIO) -> str:
+    """Python gives a pipe on Windows the old code page, but pre-commit, editors and CI logs expect UTF-8."""
+    if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
+        return "utf-8"
+    return stream.encoding
+
+
 def _write(stream: TextIO | None, text: str, encoding: str | None = None) -> None:
     if stream is None:  # closed by the caller, as in `2>&-`
         return
     try:
         stream.flush()
         # An unbuffered stream may take only a part of the bytes at a time.
-        rest = memoryview(text.encode(encoding or stream.encoding, "backslashreplace"))
+        rest = memoryview(text.encode(encoding or _encoding_of(stream), "backslashreplace"))
         while rest:
             rest = rest[stream.buffer.write(rest) :]
         stream.flush()
