@@ -56,6 +56,13 @@ def test_a_workflow_fits_its_schema_and_the_action(text):
     assert set(re.findall(r"steps\.defectguard\.outputs\.([\w-]+)", text)) <= set(ACTION["outputs"])
 
 
+def test_the_tests_chosen_for_windows_and_macos_exist():
+    chosen = load(ROOT / ".github/workflows/ci.yml")["jobs"]["systems"]["steps"][-1]["run"].split()[3:]
+    assert chosen
+    for file, _, name in (each.partition("::") for each in chosen):
+        assert f"def {name or 'test_'}" in (ROOT / file).read_text()
+
+
 def test_the_gitlab_example_fits_its_schema():
     (example,) = (text for text in EXAMPLES if "codequality:" in text)
     validate(load(example), "gitlab-ci")
