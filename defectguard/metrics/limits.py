@@ -1,4 +1,4 @@
-"""Limits on source text. Past them, lizard's readers take quadratic time or run out of stack."""
+"""Limits on source text. Past them, the parsers take quadratic time or run out of stack."""
 
 import re
 from itertools import compress, count
@@ -12,6 +12,7 @@ TOO_DEEP = f"nested over {MAX_NESTING} levels deep"
 
 _MARK = r"""["'`\\/*(\[{<=]"""
 _RUN = re.compile(rf"(?<!{_MARK}){_MARK}{{{MAX_RUN + 1}}}")
+_OPEN_ANGLES = re.compile(r"<[^<>;(){}=]++(?:<[^<>;(){}=]++)+")
 _WHITE_SPACE = re.compile(rf"\n\s{{{MAX_WHITE_SPACE}}}")
 
 # From each opener that is never closed, a tokeniser searches to the end of the file.
@@ -37,6 +38,8 @@ def check_text(source: str, lines: list[str]) -> None:
             raise UnmeasurableError(f"line {index + 1} has over {MAX_RUN:,} quotes or brackets in a row")
     if _WHITE_SPACE.search(source):
         raise UnmeasurableError(f"over {MAX_WHITE_SPACE:,} characters of white space in a row")
+    if any(run.count("<") > MAX_RUN for run in _OPEN_ANGLES.findall(source)):
+        raise UnmeasurableError(TOO_DEEP)
     for opener, last_closer in _LAST_CLOSERS.items():
         if source.count(opener) * len(source) > _MAX_CHARACTERS_SEARCHED:
             closed = last_closer.match(source)

@@ -49,6 +49,7 @@ def test_nesting(suffix):
         (".cc", "namespace a {\n" * 20_000),
         (".py", "".join(" " * depth + "if a:\n" for depth in range(300)) + " " * 300 + "b"),
         (".rb", "if a\n" * 2000 + "end\n" * 2000),
+        (".ts", "a <\n" * 20_000),
         (".js", "a(() => {\n" * 2000 + "})\n" * 2000),
     ],
     ids=lambda value: value[:8],

@@ -43,6 +43,11 @@ def spans(suffix, source):
             [("f", 2, 2, 1), ("g", 3, 3, 1)],
         ),
         (".cc", "bool a = b < c;\nint f(int d = e > 1) {}\nint g() {}", [("f", 2, 2, 1), ("g", 3, 3, 1)]),
+        (
+            ".ts",
+            "interface A {\n  <T>(a: T): B<T>\n  // c\n  <\n    T\n  >(): B<T>\n}\nconst f = () => {}",
+            [("f", 8, 8, 1)],
+        ),
         (".m", "#define A(b) \\\n/* c \\\n d */ \\\n{\n- (int)f {}", [("f", 5, 5, 1)]),
         (".c", "#define A(b) \\\n/* c\n d */ \\\n{\nint f() {}", [("f", 5, 5, 1)]),
     ],

@@ -231,7 +231,7 @@ _SWIFT = Grammar(
     "swift",
     "tree_sitter_swift.language",
     {
-        "function": """(function_declaration body: (_)) (init_declaration body: (_)) (deinit_declaration)
+        "function": """(function_declaration) (init_declaration body: (_)) (deinit_declaration)
             (computed_property (statements)) (computed_getter "{") (computed_setter "{") (computed_modify "{")
             (willset_clause) (didset_clause)""",
         "closure": "(lambda_literal)",
@@ -240,7 +240,7 @@ _SWIFT = Grammar(
         "branch": """(guard_statement) (for_statement) (while_statement) (repeat_while_statement)
             (catch_block) (ternary_expression)""",
         "structure": "(switch_statement)",
-        "decision": """(switch_entry "case") (where_keyword) (nil_coalescing_expression "??" @decision)
+        "decision": """(switch_entry "case") (where_keyword) "??"
             (if_statement "," @decision) (guard_statement "," @decision) (while_statement "," @decision)""",
         "and": '(conjunction_expression "&&" @decision)',
         "or": '(disjunction_expression "||" @decision)',
@@ -288,7 +288,7 @@ GRAMMARS = {
     ".scala": _SCALA,
     ".svelte": replace(_TYPESCRIPT, prepare=preparing.svelte_as_script),
     ".swift": _SWIFT,
-    ".ts": _TYPESCRIPT,
+    ".ts": replace(_TYPESCRIPT, prepare=preparing.with_call_signatures_parted),
     ".tsx": _TSX,
     ".vue": replace(_TYPESCRIPT, prepare=preparing.vue_as_script, dialect=_TSX),
 }

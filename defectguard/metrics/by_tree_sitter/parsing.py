@@ -13,6 +13,9 @@ from defectguard.metrics.by_tree_sitter.tokens import Span
 
 Roles = defaultdict[str, list[Node]]
 
+# Each link of a chain such as a + b + c holds a match open, which would take quadratic time.
+_MOST_OPEN_MATCHES = 256
+
 _PATTERN_PART = re.compile(r'"[^"]*"|[()]')
 
 
@@ -48,7 +51,7 @@ def parse(content: bytes, grammar: Grammar, between: tuple[Node, Node] | None = 
 
 
 def roles_in(root: Node, grammar: Grammar) -> Roles:
-    return defaultdict(list, QueryCursor(_load(grammar)[1]).captures(root))
+    return defaultdict(list, QueryCursor(_load(grammar)[1], match_limit=_MOST_OPEN_MATCHES).captures(root))
 
 
 def drop(roles: Roles, spans: list[Span]) -> None:

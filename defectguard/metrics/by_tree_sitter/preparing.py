@@ -9,8 +9,12 @@ _DIRECTIVE = re.compile(
 )
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)'|//.*""")
 
+_STARTS_WITH_TYPES = re.compile(r"\n[ \t]++<[A-Z\n]")
+_ENDS_WITH_TYPE = re.compile(r"(?:[\w)\]}]|(?<!=)>)(?<!\bextends)(?<!\bas)$")
+
 _SECTION = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<(script|style)(?=[\s>])(?:[^>"']|"[^"]*+"|'[^']*+')*+(?:(?<=/)>|>(.*?)(?:</\1\s*>|\Z))""",
+    r"""<!--.*?(?:-->|\Z)|<(script|style)(?=[\s>])(?:[^>"']|"[^"]*+"|'[^']*+')*+"""
+    r"(?:(?<=/)>|>(.*?)(?:</\1\s*>|\Z)|.*)",
     re.S | re.I,
 )
 _BRACE_OR_STRING = re.compile(r"""[{}]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""")
@@ -51,6 +55,20 @@ def _is_whole(arm: str) -> bool:
     code = _STRING_OR_COMMENT.sub("", arm).strip()
     balanced = code.count("{") == code.count("}") and code.count("(") == code.count(")")
     return balanced and code[-1:] in ";}" and not code.startswith((".", "else", "catch"))
+
+
+def with_call_signatures_parted(source: str) -> str:
+    """TypeScript's grammar needs a `;` before a member that starts with `<T>(`, which the language does not."""
+    if not _STARTS_WITH_TYPES.search(source):
+        return source
+    lines = source.split("\n")
+    previous = ""
+    for index, line in enumerate(lines):
+        if _STARTS_WITH_TYPES.match(f"\n{line}\n") and _ENDS_WITH_TYPE.search(previous[-12:]):
+            lines[index] = ";" + line[1:]
+        if (code := line.strip()) and not code.startswith(("//", "/*", "*")):
+            previous = code
+    return "\n".join(lines)
 
 
 def vue_as_script(source: str) -> str:
