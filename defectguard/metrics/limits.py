@@ -38,7 +38,7 @@ def check_text(source: str, lines: list[str]) -> None:
             raise UnmeasurableError(f"line {index + 1} has over {MAX_RUN:,} quotes or brackets in a row")
     if _WHITE_SPACE.search(source):
         raise UnmeasurableError(f"over {MAX_WHITE_SPACE:,} characters of white space in a row")
-    if any(run.count("<") > MAX_RUN for run in _OPEN_ANGLES.findall(source)):
+    if source.count("<") > MAX_RUN and any(run.count("<") > MAX_RUN for run in _OPEN_ANGLES.findall(source)):
         raise UnmeasurableError(TOO_DEEP)
     for opener, last_closer in _LAST_CLOSERS.items():
         if source.count(opener) * len(source) > _MAX_CHARACTERS_SEARCHED:

@@ -3,7 +3,7 @@
 import keyword
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 _BRANCHES = "if else for while break continue return"
 _C = """do switch case default goto auto char const double enum extern float inline int long register short
@@ -64,6 +64,7 @@ def _keywords(language: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+@lru_cache(maxsize=4096)
 def is_name(token: str, language: str) -> bool:
     return token not in _keywords(language) and _NAME.match(token) is not None
 

@@ -1,14 +1,16 @@
 # mypy: disable-error-code="misc, untyped-decorator"
 """lizard's reader for a suffix, mended, and the tokens to feed it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import filterfalse, takewhile
+from itertools import chain, filterfalse, takewhile
 from typing import Any
 
 from lizard_languages import (
     CLikeReader,
     GDScriptReader,
+    KotlinReader,
     ObjCReader,
     get_reader_for,
 )
@@ -78,6 +80,11 @@ def _opens_class(tokens: list[str]) -> bool:
     return len(head) <= 2 or ":" in head or "final" in head
 
 
+@cache
+def _after_spaces(token: re.Pattern[str]) -> re.Pattern[str]:
+    return re.compile(rf"[^\S\n]*+({token.pattern})", token.flags)
+
+
 class _CppReader(CLikeReader):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -87,10 +94,28 @@ class _CppReader(CLikeReader):
     def generate_tokens(self, source: str) -> Any:
         """As lizard's, without spaces. Only raw strings need a group, which `findall` would return."""
         if 'R"' in source:
-            tokens = super().generate_tokens(source, _C_TOKENS)
-        else:
-            tokens = compiled_token_pattern(_C_TOKENS + _C_OTHER_TOKENS, source).findall(source)
-        return filterfalse({" "}.__contains__, tokens)
+            return [
+                token
+                for token in super().generate_tokens(source, _C_TOKENS)
+                if token == "\n" or token.strip()
+            ]
+        return _after_spaces(compiled_token_pattern(_C_TOKENS + _C_OTHER_TOKENS, source)).findall(source)
+
+    def _preprocess(self, tokens: Iterable[str], branches: Any) -> Iterator[str]:
+        """As lizard's, which here sees only the tokens that it changes."""
+        listed = list(tokens)
+        distinct = set(listed)
+        if " " in distinct:  # of code that was blanked
+            listed = list(filterfalse({" "}.__contains__, listed))
+        special = {token for token in distinct if token[0] == "#" or token == "~"}
+        pieces: list[Iterable[str]] = []
+        end = 0
+        for start in repairs.places(listed, special):
+            if start >= end:
+                pieces.append(listed[end:start])
+                end = start + (2 if listed[start] == "~" else 1)  # a destructor's name follows
+                pieces.append(super()._preprocess(listed[start:end], branches))
+        return chain(*pieces, listed[end:])
 
     def __call__(self, tokens: Iterable[str], reader: Any) -> Iterator[str]:
         """As lizard's, but a local class is read for its methods, and idle machines are left alone."""
@@ -136,6 +161,21 @@ class _ObjCReader(ObjCReader):
         return super().generate_tokens(source, repairs.STRAY_QUOTES + repairs.DIRECTIVE)
 
 
+class _KotlinReader(KotlinReader):
+    def __call__(self, tokens: Iterable[str], reader: Any) -> Iterator[str]:
+        """As lizard's, with less work for each token, and a `;` for a last declaration that has no body."""
+        tokens = chain(tokens, ";")
+        return self._read(tokens) if self._templates is None else super().__call__(tokens, reader)
+
+    def _read(self, tokens: Iterable[str]) -> Iterator[str]:
+        (states,) = self.parallel_states
+        read = states.__call__
+        for token in tokens:
+            read(token)
+            yield token
+        states.statemachine_before_return()
+
+
 class _GDScriptReader(GDScriptReader):
     def generate_tokens(self, source: str) -> Iterator[str]:
         """Without comments, which lizard would hold back until the next statement."""
@@ -146,7 +186,12 @@ class _GDScriptReader(GDScriptReader):
                 yield token
 
 
-_MENDED = {CLikeReader: _CppReader, GDScriptReader: _GDScriptReader, ObjCReader: _ObjCReader}
+_MENDED = {
+    CLikeReader: _CppReader,
+    GDScriptReader: _GDScriptReader,
+    KotlinReader: _KotlinReader,
+    ObjCReader: _ObjCReader,
+}
 
 
 @cache

@@ -20,10 +20,11 @@ _CONDITIONAL = re.compile(r"#\s*(if|el(?:se|if)|endif)(\s+0\s*(?:$|/))?")
 
 _PROSE_DIRECTIVE = re.compile(r"^([ \t]*+#[ \t]*+(?:error|warning|pragma mark))\b.*", re.M)
 
-_KOTLIN_INITIALISER = re.compile(r"^([ \t]*+)init(?=\s*\{)", re.M)
-_KOTLIN_CONSTRUCTOR = re.compile(
-    r"(\bclass\s+\w+(?:<[^{(]*?>)?(?:\s++(?:@[\w.:]++(?:\([^()]*+\))?|//.*+|/\*(?s:.*?)\*/|[a-z]++)){0,6}?\s+)?"
-    r"(?<![\w.`])constructor(?=\s*\()"
+_KOTLIN_INITIALISER = re.compile(r"(\n[ \t]*+)init(?=\s*\{)")
+_KOTLIN_MODIFIER = r"@[\w.:]++(?:\([^()]*+\))?|//.*+|/\*(?s:.*?)\*/|[a-z]++"
+_KOTLIN_CONSTRUCTOR = re.compile(  # the group has a primary one, which has no body of its own
+    rf"(?=c)(?:(class\s+\w+(?:<[^{{(]*?>)?(?:\s++(?:{_KOTLIN_MODIFIER})){{0,6}}?\s+constructor)"
+    r"|(?<![\w.`])constructor)(?=\s*\()"
 )
 
 _COMPARISONS = {"<": "< ", ">": "> "}  # lizard takes neither for a bracket
@@ -52,13 +53,13 @@ def spell_out_initialisers(source: str) -> str:
     source = _KOTLIN_INITIALISER.sub(r"\1fun init()", source)
     if "constructor" not in source:
         return source
-    return _KOTLIN_CONSTRUCTOR.sub(lambda found: found[0] if found[1] else "fun constructor", source)
+    return _KOTLIN_CONSTRUCTOR.sub(lambda found: found[1] or "fun constructor", source)
 
 
 def mark_comparisons(tokens: list[str]) -> None:
     """lizard takes the `<` of `(N < 8)` for the start of template arguments, and reads on to some `>`."""
     end = 0
-    for start in _places(tokens, {"<"}):
+    for start in places(tokens, {"<"}):
         if start >= end and tokens[start - 1] != "operator":
             end = _pair_angles(tokens, start)
 
@@ -89,8 +90,8 @@ def _pair_angles(tokens: list[str], start: int) -> int:
 
 
 def unmark_comparisons(tokens: list[str]) -> None:
-    for index in _places(tokens, set(_COMPARISONS.values())):
-        tokens[index] = tokens[index].rstrip()
+    for index in places(tokens, set(_COMPARISONS.values())):
+        tokens[index] = tokens[index][0]
 
 
 @dataclass
@@ -110,7 +111,7 @@ def keep_one_arm(tokens: list[str]) -> None:
     }
     if not any(found[1].startswith("el") or found[2] for found in directives.values()):
         return
-    for index in _places(tokens, {*directives, *"{}()"}):
+    for index in places(tokens, {*directives, *"{}()"}):
         token = tokens[index]
         if token in ("{", "}"):
             braces += _DEPTH[token]
@@ -139,7 +140,7 @@ def _settle(tokens: list[str], conditional: _Conditional) -> tuple[int, int]:
     return entry[0] + after[0] - before[0], entry[1] + after[1] - before[1]
 
 
-def _places(tokens: list[str], wanted: Container[str]) -> Iterator[int]:
+def places(tokens: list[str], wanted: Container[str]) -> Iterator[int]:
     return compress(count(), map(wanted.__contains__, tokens))
 
 

@@ -9,7 +9,7 @@ from lizard_core.file_analyzer import _fold_wrapped_type_argument, preprocessing
 from lizard_languages.token_pattern import is_grouped_type_argument_token
 
 from defectguard.metrics.by_lizard.cognitive import cognitive_counter
-from defectguard.metrics.by_lizard.readers import language_key, raw_tokens, reader_for
+from defectguard.metrics.by_lizard.readers import PREPROCESSED, language_key, raw_tokens, reader_for
 from defectguard.metrics.by_lizard.repairs import BlankedLines, unmark_comparisons
 from defectguard.metrics.limits import UnmeasurableError
 from defectguard.metrics.reading import Flow
@@ -37,7 +37,8 @@ class TokenPass:
         counter.finish()
         self._note_outside(len(lines))
         self._check_finished()
-        unmark_comparisons(self.tokens)
+        if self.language in PREPROCESSED:
+            unmark_comparisons(self.tokens)
 
     def _note_outside(self, line: int) -> None:
         """Move what lizard has counted outside functions to the line that caused it."""
@@ -121,7 +122,5 @@ class TokenPass:
             if token in conditions and not getattr(token, "is_member_name", False):
                 context.add_condition()
             yield count_cognitive(token)
-        if self.language == "kotlin":
-            yield ";"  # ends a last declaration that has no body
         if not newline:
             line_tokens[line] = len(tokens) - line_start

@@ -58,7 +58,7 @@ def _is_whole(arm: str) -> bool:
 
 
 def with_call_signatures_parted(source: str) -> str:
-    """TypeScript's grammar needs a `;` before a member that starts with `<T>(`, which the language does not."""
+    """TypeScript's grammar, unlike the language, needs a `;` before a member that starts with `<T>(`."""
     if not _STARTS_WITH_TYPES.search(source):
         return source
     lines = source.split("\n")
