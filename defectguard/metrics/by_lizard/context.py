@@ -10,6 +10,8 @@ from defectguard.metrics.limits import check_nesting
 
 _LONGEST_TEXT = 1000
 
+FunctionInfo.is_confirmed = False  # until then it is a candidate, as each name between functions is
+
 
 def _ends(text: str) -> str:
     return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT // 4] + text[-_LONGEST_TEXT // 4 :]
@@ -76,6 +78,7 @@ class Context(FileInfoBuilder):
     def confirm_new_function(self) -> None:
         """lizard forgets the decisions of a signature, such as the && of a reference."""
         super().confirm_new_function()
+        self.current_function.is_confirmed = True
         while self.decisions and self.decisions[-1][0] is self.current_function:
             self.decisions.pop()
 

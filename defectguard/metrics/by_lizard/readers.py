@@ -18,6 +18,7 @@ from lizard_languages.clike import _C_LINE_COMMENT, CLikeNestingStackStates
 from lizard_languages.clike_brackets import COLON_PUNCTUATION
 from lizard_languages.clike_states import CppStates
 from lizard_languages.code_reader import CodeStateMachine
+from lizard_languages.kotlin import _COMMON_TOKENS, _KOTLIN_TOKENS, _flatten_nested_comments
 from lizard_languages.token_pattern import compiled_token_pattern
 
 from defectguard.metrics.by_lizard import repairs
@@ -124,6 +125,7 @@ class _CppReader(CLikeReader):
         between_blocks = nesting._state_global
         nesting_idle, in_body, in_class_head = True, False, False
         suspended: list[tuple[int, Any, Any]] = []  # by each local class: the depth, machine and function
+        has_references = not self.context.fileinfo.filename.endswith(".c")
         depth = 0
         for token in tokens:
             if token in _BLOCK_TOKENS:
@@ -150,7 +152,8 @@ class _CppReader(CLikeReader):
             if not nesting_idle:
                 nest(token)
                 nesting_idle = nesting._state == between_blocks
-            refer(token)
+            if has_references:
+                refer(token)
             yield token
         declarations.statemachine_before_return()
         references.statemachine_before_return()
@@ -162,6 +165,13 @@ class _ObjCReader(ObjCReader):
 
 
 class _KotlinReader(KotlinReader):
+    def generate_tokens(self, source: str) -> Any:
+        """As lizard's, without spaces where no template or raw string needs its slower way."""
+        if "${" in source or '"""' in source or '$$"' in source or "#" in source:
+            return super().generate_tokens(source)
+        source = _flatten_nested_comments(source)
+        return _after_spaces(compiled_token_pattern(_COMMON_TOKENS + _KOTLIN_TOKENS, source)).findall(source)
+
     def __call__(self, tokens: Iterable[str], reader: Any) -> Iterator[str]:
         """As lizard's, with less work for each token, and a `;` for a last declaration that has no body."""
         tokens = chain(tokens, ";")

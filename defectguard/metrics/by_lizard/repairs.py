@@ -20,7 +20,7 @@ _CONDITIONAL = re.compile(r"#\s*(if|el(?:se|if)|endif)(\s+0\s*(?:$|/))?")
 
 _PROSE_DIRECTIVE = re.compile(r"^([ \t]*+#[ \t]*+(?:error|warning|pragma mark))\b.*", re.M)
 
-_KOTLIN_INITIALISER = re.compile(r"(\n[ \t]*+)init(?=\s*\{)")
+_KOTLIN_INITIALISER = re.compile(r"(\n[ \t]*+)init(?= ?\{)")
 _KOTLIN_MODIFIER = r"@[\w.:]++(?:\([^()]*+\))?|//.*+|/\*(?s:.*?)\*/|[a-z]++"
 _KOTLIN_CONSTRUCTOR = re.compile(  # the group has a primary one, which has no body of its own
     rf"(?=c)(?:(class\s+\w+(?:<[^{{(]*?>)?(?:\s++(?:{_KOTLIN_MODIFIER})){{0,6}}?\s+constructor)"
@@ -50,7 +50,8 @@ def part_tilde_from_bracket(source: str) -> str:
 
 def spell_out_initialisers(source: str) -> str:
     """Kotlin's `init {` and secondary constructors become functions, which lizard knows."""
-    source = _KOTLIN_INITIALISER.sub(r"\1fun init()", source)
+    if "init {" in source or "init{" in source:
+        source = _KOTLIN_INITIALISER.sub(r"\1fun init()", source)
     if "constructor" not in source:
         return source
     return _KOTLIN_CONSTRUCTOR.sub(lambda found: found[1] or "fun constructor", source)

@@ -70,6 +70,7 @@ class TokenPass:
             reader.keeps_spaces,
         )
         count_cognitive = counter.process
+        counts_everywhere = not counter.gated  # in C and its like, it looks only at bodies
         outside = context.global_pseudo_function
         plain: set[str] = set()  # tokens already seen to be code, on one line, and no decision
         function = None
@@ -121,6 +122,6 @@ class TokenPass:
             tokens.append(token)
             if token in conditions and not getattr(token, "is_member_name", False):
                 context.add_condition()
-            yield count_cognitive(token)
+            yield count_cognitive(token) if counts_everywhere or function.is_confirmed else token
         if not newline:
             line_tokens[line] = len(tokens) - line_start
