@@ -25,6 +25,15 @@ class Project:
     settings: Settings
     store: Store
 
+    @property
+    def where(self) -> str:
+        return ", ".join(path or str(self.root) for path in self.asked)
+
+    @property
+    def selection_key(self) -> str:
+        """Names all that `was_asked` depends on, for caches."""
+        return ascii(self.asked)
+
     def was_asked(self, path: str) -> bool:
         if "" in self.asked:
             return True

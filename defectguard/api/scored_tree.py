@@ -106,7 +106,7 @@ def skipped_among_asked(project: Project, facts: TreeFacts) -> list[Skipped]:
 
 
 def _why_nothing_to_scan(project: Project, skipped: list[Skipped]) -> str:
-    where = ", ".join(path or str(project.root) for path in project.asked)
+    where = project.where
     if not skipped:
         return f"no source files in {where}: docs/metrics.md lists the languages"
     kinds = Counter(each.kind for each in skipped)

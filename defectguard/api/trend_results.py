@@ -1,12 +1,9 @@
 """What `trend` returns. Field names are those of the JSON output, and dates are ISO dates in UTC."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from defectguard.api.results import HistoryUsed
-
-Outcome = Literal["better", "worse", "unclear", "too few"]
+from defectguard.risk.trends.noise import Outcome as Outcome
 
 
 class Period(Struct, frozen=True):

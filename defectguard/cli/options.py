@@ -139,6 +139,11 @@ def with_change_flags(command: Callable[..., None]) -> Callable[..., None]:
     return with_scoring_flags(command, unused=("method", "source", "label"))
 
 
+def with_history_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that only counts."""
+    return without_coverage(with_scoring_flags(command, unused=("method", "source", "label", "model")))
+
+
 def without_coverage(command: Callable[..., None]) -> Callable[..., None]:
     """For the commands that judge the past, of which a report on today's code says nothing."""
     kept = [each for each in inspect.signature(command).parameters.values() if each.name != "coverage"]

@@ -16,6 +16,7 @@ from defectguard.report.escaping import printable
 DEFAULT_TOP = {"table": 15, "markdown": 15}  # formats for programs list everything
 DEFAULT_ENTRIES = {"table": 10, "markdown": 10}
 REVIEW_FORMATS = (*FORMATS, "csv")
+TREND_FORMATS = (*FORMATS, "csv")
 
 app = typer.Typer()
 
@@ -174,6 +175,26 @@ def backtest(
     with progress_bar() as progress:
         result = study.backtest(path, at=at, settings=settings, progress=progress)
     report.deliver(result, about=[path])
+
+
+@app.command()
+@options.with_history_flags
+def trend(
+    flags: ScoringFlags,
+    paths: options.Paths = None,
+    years: Annotated[int, typer.Option(metavar="N", help="How far to look back, up to 7.")] = 5,
+    format: Annotated[str | None, options.format_option(TREND_FORMATS)] = None,
+    output: options.OutputFile = None,
+) -> None:
+    """Show whether fixes and complex code are growing or shrinking, and where."""
+    from defectguard.api import trend as trending
+
+    paths = paths or [Path()]
+    settings = flags.settings_for(paths)
+    report = Output(format, output, inputs=paths, formats=TREND_FORMATS)
+    with progress_bar() as progress:
+        result = trending.trend(paths, years=years, settings=settings, progress=progress)
+    report.deliver(result, about=paths)
 
 
 @app.command()

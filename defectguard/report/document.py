@@ -24,7 +24,18 @@ class Bar(NamedTuple):
     style: str
 
 
-Piece = str | Span | Bar
+class Sparkline(NamedTuple):
+    """A bar for each value, as high as its part of the largest. None leaves a gap."""
+
+    values: Sequence[float | None]
+
+    def drawn(self, bars: str = "▁▂▃▄▅▆▇█") -> str:
+        largest = max(filter(None, self.values), default=1)
+        top = len(bars) - 1
+        return "".join(" " if each is None else bars[round(top * each / largest)] for each in self.values)
+
+
+Piece = str | Span | Bar | Sparkline
 Words = Piece | list[Piece]
 
 

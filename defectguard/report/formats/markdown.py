@@ -9,6 +9,7 @@ from defectguard.report.document import (
     Heading,
     Paragraph,
     Piece,
+    Sparkline,
     Table,
     Words,
     pieces,
@@ -55,6 +56,8 @@ def _inline(words: Words) -> str:
 def _piece(piece: Piece) -> str:
     if isinstance(piece, str):
         return markdown_text(piece)
+    if isinstance(piece, Sparkline):
+        return piece.drawn()
     if isinstance(piece, Bar) or not piece.text:
         return ""
     text = markdown_code(piece.text) if piece.style in CODE_STYLES else markdown_text(piece.text)

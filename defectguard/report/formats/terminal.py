@@ -14,6 +14,7 @@ from defectguard.report.document import (
     Heading,
     Paragraph,
     Span,
+    Sparkline,
     Table,
     Words,
     dim,
@@ -58,6 +59,7 @@ class _Screen:
     def __init__(self, width: int, unicode: bool) -> None:
         self.width = width
         self.full, self.empty = ("█", "░") if unicode else ("#", ".")
+        self.unicode = unicode
 
     def text(self, words: Words, plain_style: str = "") -> Text:
         text = Text()
@@ -67,6 +69,8 @@ class _Screen:
                 text.append(self.full * filled, piece.style)
                 text.append(self.empty * (BAR_CELLS - filled), "dim")
                 text.append(" ")
+            elif isinstance(piece, Sparkline):
+                text.append(piece.drawn() if self.unicode else piece.drawn("_.-=#"))
             elif isinstance(piece, Span):
                 text.append(printable(piece.text), piece.style)
             else:

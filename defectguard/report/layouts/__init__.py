@@ -17,6 +17,7 @@ _MODULES = {
     "Explanation": "explain",
     "ReviewResult": "review",
     "ScanResult": "scan",
+    "TrendResult": "trend",
 }
 
 

@@ -1,0 +1,61 @@
+"""Is it getting better, and where?"""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from defectguard.api.history_used import describe, open_archive, why_no_history
+from defectguard.api.measured_tree import metrics_space
+from defectguard.api.product_code import ProductCode
+from defectguard.api.progress import Progress
+from defectguard.api.project import PathLike, open_project
+from defectguard.api.settings import Settings
+from defectguard.api.trend_results import TrendResult
+from defectguard.cache.versions import space_for
+from defectguard.errors import DefectGuardError
+from defectguard.metrics.languages import SUFFIXES
+from defectguard.repo.trees import CommitTree
+
+DEFAULT_YEARS, MOST_YEARS = 5, 7  # the history reaches back eight
+_CACHED_RESULTS = 24
+_UNSHALLOW = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
+_DECODER = msgspec.msgpack.Decoder(TrendResult)
+
+
+def trend(
+    paths: PathLike | Sequence[PathLike] = ".",
+    *,
+    years: int = DEFAULT_YEARS,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+) -> TrendResult:
+    """Changes, fixes and complex code under `paths`, by quarter and by folder, up to the last commit."""
+    if not 1 <= years <= MOST_YEARS:
+        raise DefectGuardError(f"years must be from 1 to {MOST_YEARS}, not {years}")
+    project = open_project(paths, settings)
+    repository = project.repository
+    if not (repository and project.settings.history and (head := repository.commit_named("HEAD"))):
+        raise DefectGuardError(
+            f"a trend needs git history: {why_no_history(project)[0].summary.split(':')[0]}"
+        )
+    with repository.objects(SUFFIXES) as objects:
+        tree = CommitTree(objects, head)
+        product = ProductCode(project.settings, tree, objects)
+        [history] = open_archive(project, objects, tree, product, progress).histories([head])
+        used, _ = describe(head, history.extent)
+        if not used.commits:
+            raise DefectGuardError(f"a trend needs git history: this is a shallow clone. {_UNSHALLOW}")
+        if history.extent.incomplete:
+            raise DefectGuardError("a trend needs the files' old contents, which this partial clone lacks")
+        space = space_for("api", space_for("risk"), metrics_space())
+        key = space_for("api", space, history.key, project.selection_key, str(years))
+        if stored := project.store.load("trends", [key], _DECODER.decode):
+            return stored[key]
+        from defectguard.api.trends.survey import Survey  # it loads the parsers
+
+        notices = []
+        if history.extent.shallow:
+            notices.append(f"This is a shallow clone, so the trend starts on {used.since}. {_UNSHALLOW}")
+        result = Survey(project, objects, tree, product, history, 4 * years, progress).result(used, notices)
+    project.store.put("trends", {key: msgspec.msgpack.encode(result)}, keep=_CACHED_RESULTS)
+    return result

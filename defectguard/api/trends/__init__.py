@@ -1,0 +1,1 @@
+"""What `trend` reads from the past: where files went, and what each quarter left."""
