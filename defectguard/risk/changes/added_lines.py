@@ -35,10 +35,11 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_INDENT = re.compile(r"\n([ \t]++)\S")
 _IMPORT = re.compile(
     r"""
     ^[ \t]*(?:
-        (?: import | from[ ]\S+[ ]import | (?:pub[ ])?use | export(?:[ ]type)?(?=[ ]\{) )[ ]
+        (?: import | from[ ]\S+[ ]import | (?:pub[ ])?use | export(?:[ ]type)?(?=[ ]\{) )[ ](?![=:])
         (?: [^\n(){}]*[({][^(){}]*[)}] )?
       | \#[ ]*include\b | using[ ][\w. =]+; | package[ ][\w.]+;?[ \r]*$ | require(?:_relative)?[ ]['"]
       | export[ ]\*[ ] | (?:const|var)[ ][\w{}, ]+=[ ]require\([^()\n]*\);?[ \r]*$
@@ -138,7 +139,7 @@ class ChangedFile:
 
     @cached_property
     def indent_step(self) -> int:
-        steps = (indentation(line) for line in self.code if line.strip())
+        steps = map(indentation, set(_INDENT.findall("\n".join(self.code))))
         return min((step for step in steps if step > 1), default=1)
 
     @property
