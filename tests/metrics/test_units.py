@@ -45,6 +45,7 @@ def units(suffix, source):
             [("A::f", 2, 4, 2), ("A::static", 5, 5, 1), ("(anonymous)::g", 6, 6, 1)],
         ),
         (".js", 'router.get("/a", auth, (req) => {\n  b();\n});', [('router.get("/a")', 1, 3, 1)]),
+        (".js", "export default async (a) => {\n};", [("export default", 1, 2, 1)]),
         (".js", "app.use((req) => {\n  b();\n});", [("app.use()", 1, 3, 1)]),
         (".js", "const Row = memo(forwardRef(() => {\n}));", [("Row", 1, 2, 1)]),
         (

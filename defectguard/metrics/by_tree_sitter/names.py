@@ -128,6 +128,8 @@ def name_by_use(node: Node, content: bytes, *, top_level: bool) -> Name:
     user = _user(node)
     if binding := _binding(user, node):
         return Name(_text(binding, content).strip("\"'`"), binding.start_byte, start)
+    if user and user.type == "export_statement":
+        return Name("export default", start, start)
     if user is None or user.type not in _CALLS:
         return Name("", start, start)
     callee, label = _call_head(user, node, content)
