@@ -119,7 +119,7 @@ def _measure_all(
             ]
 
     if batches:
-        from defectguard.metrics.parsers import load_parsers
+        from defectguard.metrics.measure import load_parsers
 
         load_parsers(unknown.values())  # once here, not in each forked worker
     fresh: dict[str, bytes] = {}

@@ -1,6 +1,7 @@
 """Measure one file, or say why not."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -33,6 +34,11 @@ def measure(path: str, content: bytes, *, forced: bool = False) -> Measurement |
         return _measure_lines(_lines(text), read_as, SUFFIXES[suffix])
     except UnmeasurableError as error:
         return Unmeasured(f"unmeasurable: {error}")
+
+
+def load_parsers(paths: Iterable[str]) -> None:
+    for suffix in {READ_AS[suffix_of(path)] for path in paths} - {NOTEBOOK_SUFFIX}:
+        read([""], suffix)
 
 
 def _with_plain_line_ends(text: str) -> str:

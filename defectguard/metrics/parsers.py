@@ -1,10 +1,8 @@
 """Which parser reads a text. Each is loaded only when a file needs it."""
 
 import re
-from collections.abc import Iterable
 
 from defectguard.metrics.by_tree_sitter.grammars import GRAMMARS
-from defectguard.metrics.languages import NOTEBOOK_SUFFIX, READ_AS, suffix_of
 from defectguard.metrics.limits import check_text
 from defectguard.metrics.reading import Reading
 
@@ -35,8 +33,3 @@ def _without_false_backslashes(line: str) -> str:
     line = _BEFORE_LINE_END.sub("_", line)
     has_open_string = '"' in _STRING.sub("", line)
     return _BEFORE_QUOTE.sub("_", line) if has_open_string else line
-
-
-def load_parsers(paths: Iterable[str]) -> None:
-    for suffix in {READ_AS[suffix_of(path)] for path in paths} - {NOTEBOOK_SUFFIX}:
-        read([""], suffix)

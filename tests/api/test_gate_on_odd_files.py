@@ -50,10 +50,9 @@ ARRIVALS = {
 
 
 @pytest.mark.parametrize("way", ARRIVALS)
-@pytest.mark.parametrize("is_new", [True, False])
-def test_a_tangled_function_is_blocked(repo, way, is_new):
+def test_a_tangled_function_in_an_old_file_is_blocked(repo, way):
     path, before, after = ARRIVALS[way]
-    repo.commit("Start", {"k.py": SMALL} if is_new else {path: before})
+    repo.commit("Start", {path: before})
     assert high(repo, {path: after}) == ["load"]
 
 

@@ -82,6 +82,15 @@ def test_language_of(path, language):
     assert language_of(path) == language
 
 
+def test_only_the_parser_that_is_needed_is_loaded():
+    code = "import sys, defectguard.metrics.measure as m; m.load_parsers(['a.go']); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    parsers = {
+        name for name in modules.split() if name.startswith(("lizard", "tree_sitter")) and "." not in name
+    }
+    assert parsers == {"tree_sitter", "tree_sitter_go"}
+
+
 def test_light_modules_do_not_import_lizard():
     code = "import sys, defectguard.metrics.languages, defectguard.metrics.values; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

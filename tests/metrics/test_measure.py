@@ -78,7 +78,7 @@ def test_a_nested_function_keeps_its_own_decisions():
     assert list(result.outline.line_decisions) == [0, 1, 1, 0, 1]
 
 
-def test_ruby_nests_by_indentation():
+def test_nesting_in_ruby():
     source = """
         def sort(a)
           if a.any?
@@ -205,7 +205,7 @@ def test_c_directives_are_code_and_prototypes_are_no_calls():
         (".py", "def f(a):\n  match a:\n    case 1: b\n    case _: c\n", [("f", 1, 4, 2)]),
     ],
 )
-def test_code_that_lizard_alone_misreads(suffix, source, expected):
+def test_code_that_is_easily_misread(suffix, source, expected):
     assert outline(suffix, source) == expected
 
 
@@ -225,3 +225,32 @@ def test_rust_tests_and_trait_impls_add_no_complexity():
     counts = measured(".rs", source).file.counts
     assert (counts.cyclomatic, counts.cognitive, counts.lines, counts.code_lines) == (1, 0, 9, 1)
     assert measured(".rs", "#![cfg(test)]\nfn a() {}\nfn b() {}") == Unmeasured("test")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "head", "end"),
+    [
+        (".c", "int f() {", "}"),
+        (".cs", "int F() {", "}"),
+        (".java", "class A { int f() {", "}}"),
+        (".js", "function f() {", "}"),
+        (".php", "<?php function f() {", "}"),
+        (".ts", "const f = () => {", "}"),
+    ],
+)
+def test_both_parsers_count_alike(suffix, head, end):
+    body = """
+        while (a && b && c || d) {
+          if (e) { g(); } else if (h) { i(j ? 1 : 2); } else { g(); }
+        }
+        switch (k) { case 1: break; case 2: break; default: break; }
+    """
+    counts = measured(suffix, head + body + end).outline.functions[0].counts
+    assert (counts.cyclomatic, counts.nesting, counts.calls) == (10, 3, 3)
+    assert counts.cognitive == (1 + 2) + (2 + 1 + 3 + 1) + 1
+
+
+def test_lua_nests_by_indentation():
+    source = "function f(a)\n  if a then\n    while a do\n      g()\n    end\n  end\n  if a then g() end\nend"
+    counts = measured(".lua", source).outline.functions[0].counts
+    assert (counts.cognitive, counts.nesting) == (1 + 2 + 1, 2)

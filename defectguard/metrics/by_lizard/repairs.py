@@ -20,12 +20,11 @@ _CONDITIONAL = re.compile(r"#\s*(if|el(?:se|if)|endif)(\s+0\s*(?:$|/))?")
 
 _PROSE_DIRECTIVE = re.compile(r"^([ \t]*+#[ \t]*+(?:error|warning|pragma mark))\b.*", re.M)
 
-_KOTLIN_INITIALISER = re.compile(r"(\n[ \t]*+)init(?= ?\{)")
+_KOTLIN_INITIALISER = re.compile(r"init(?:(?<=\s\sinit)|(?<=[\n\t]init))(?= ?\{)")
+_KOTLIN_CONSTRUCTOR = re.compile(r"constructor(?<![\w.`]constructor)(?=\s*\()")
 _KOTLIN_MODIFIER = r"@[\w.:]++(?:\([^()]*+\))?|//.*+|/\*(?s:.*?)\*/|[a-z]++"
-_KOTLIN_CONSTRUCTOR = re.compile(  # the group has a primary one, which has no body of its own
-    rf"(?=c)(?:(class\s+\w+(?:<[^{{(]*?>)?(?:\s++(?:{_KOTLIN_MODIFIER})){{0,6}}?\s+constructor)"
-    r"|(?<![\w.`])constructor)(?=\s*\()"
-)
+_KOTLIN_CLASS_HEAD = re.compile(rf"class\s+\w+(?:<[^{{(]*?>)?(?:\s++(?:{_KOTLIN_MODIFIER})){{0,6}}?\s+\Z")
+_LONGEST_CLASS_HEAD = 2000
 
 _COMPARISONS = {"<": "< ", ">": "> "}  # lizard takes neither for a bracket
 _LONGEST_TEMPLATE = 1000  # tokens
@@ -50,11 +49,15 @@ def part_tilde_from_bracket(source: str) -> str:
 
 def spell_out_initialisers(source: str) -> str:
     """Kotlin's `init {` and secondary constructors become functions, which lizard knows."""
-    if "init {" in source or "init{" in source:
-        source = _KOTLIN_INITIALISER.sub(r"\1fun init()", source)
-    if "constructor" not in source:
-        return source
-    return _KOTLIN_CONSTRUCTOR.sub(lambda found: found[1] or "fun constructor", source)
+    source = _KOTLIN_INITIALISER.sub("fun init()", source)
+
+    def as_function(found: re.Match[str]) -> str:
+        is_primary = _KOTLIN_CLASS_HEAD.search(
+            source, max(found.start() - _LONGEST_CLASS_HEAD, 0), found.start()
+        )
+        return found[0] if is_primary else "fun constructor"
+
+    return _KOTLIN_CONSTRUCTOR.sub(as_function, source)
 
 
 def mark_comparisons(tokens: list[str]) -> None:
