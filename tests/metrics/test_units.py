@@ -82,6 +82,7 @@ def units(suffix, source):
             "struct P p{1, a ? 1 : 2};\n}\nint h() {}",
             [("f", 1, 8, 2), ("f.L::g", 3, 3, 2), ("h", 9, 9, 1)],
         ),
+        (".swift", "struct A {\nstatic let b: B = {\nc()\n}()\n}", [("b", 2, 4, 1)]),
         (".c", "EXPORT(void start(int a)) {}", [("start", 1, 1, 1)]),
     ],
 )

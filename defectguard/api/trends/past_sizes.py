@@ -10,8 +10,7 @@ from defectguard.api.progress import Progress
 from defectguard.cache.store import Store
 from defectguard.cache.versions import space_for
 from defectguard.metrics.languages import MAX_BYTES, READ_AS, suffix_of
-from defectguard.metrics.measure import measure
-from defectguard.metrics.parsers import load_parsers
+from defectguard.metrics.measure import load_parsers, measure
 from defectguard.metrics.records import Measurement, Outline
 from defectguard.metrics.screening import why_machine_written
 from defectguard.parallel import map_batches

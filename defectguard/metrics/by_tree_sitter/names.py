@@ -135,7 +135,7 @@ def name_by_use(node: Node, content: bytes, *, top_level: bool) -> Name:
     callee, label = _call_head(user, node, content)
     if label:
         return Name(f"{callee}({label})", start, start, True, label.strip('"'))
-    if callee and (top_level or _DECORATORS.fullmatch(callee)):
+    if top_level or _DECORATORS.fullmatch(callee):
         outer = _user(user)
         while outer and outer.type in _CALLS:  # as in memo(forwardRef(...))
             outer = _user(outer)
