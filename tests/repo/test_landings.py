@@ -79,6 +79,7 @@ def test_a_request_that_merged_main_into_itself_holds_only_its_own_work(started)
         ("develop", None),
         ("release/1.2", None),
         ("2.x", None),
+        ("sync", "Merge pull request #9 from ada/sync\n\nMerge master into features"),
         ("release-2.1", "Merge pull request #9 from team/release-2.1\n\nRelease"),
     ],
 )

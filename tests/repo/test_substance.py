@@ -11,6 +11,9 @@ PYTHON = '''def total(rows, rate):
     """Adds the rows up.
 
     Each row is taxed at the given rate.
+
+    :param rate: percent
+    (see :func:`tax`)
     """
     result = 0  # in cents
     for row in rows:
@@ -50,6 +53,8 @@ def counts_after(repo, name, old, new, subject):
         ("a.py", "in cents", "in pennies"),
         ("a.py", "Adds the rows up.", "Sums."),
         ("a.py", "is taxed at", "gets"),
+        ("a.py", "percent", "share"),
+        ("a.py", "`tax`", "`vat`"),
         ("a.py", "    check(", "    # why not\n\n    check("),
         ("a.py", '"added a row", "#1"', "'added a row', '#1'"),
         ("a.py", "check(result)", "check(\n        result,\n    )"),

@@ -26,6 +26,7 @@ _PYTHON_PROSE = rb"\n[ \t]*+(?:%s)*?(?!%s)[A-Za-z][a-z]*+ (?!%s)[a-z]++(?![\"'\w
     _KEYWORD,
     _KEYWORD,
 )
+_MARKUP = rb"\n[ \t]*+(?::\w+[ :]|>>> |\.\. \w|---|===|[^\n\"'#=`]*+`)[^\n]*"  # of docstrings, and not Python
 # Quotes alone on a line may as well close one, so a sentence must follow them.
 _DOCSTRING = (
     rb"""\n[ \t]*+[rRu]?(\"{3}|'{3})(?!\s*(?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|WITH)\b)"""
@@ -34,7 +35,7 @@ _DOCSTRING = (
 
 _BY_SUFFIX = {
     "c h cc cpp cxx hh hpp hxx m mm cu": (_SLASHES, _STARRED, _C_PROSE),
-    "py pyw": (_DOCSTRING, _PYTHON_PROSE, _HASH),
+    "py pyw": (_DOCSTRING, _PYTHON_PROSE, _MARKUP, _HASH),
     "rb rake pl pm r gd feature": (_HASH,),
     "php phtml": (_SLASHES, _STARRED, _HASH),
     "lua sql pks pkb pls plb pck": (rb"--[^\n]*", _STARRED),

@@ -23,6 +23,7 @@ _REQUESTS = (
 _BY_HAND = r"Merged? (?:remote(?:-tracking)? )?(?:branch|tag|commit)?(?:es|s)? *'?(?P<branch>[^\s']*)"
 _RELEASE = r"(?:release|stable|maint\w*)(?:[/_.-].*\d.*)?|v?\d+(?:[._][\dx]+)+(?:[.-]\w+)?"
 _LONG_LIVED = rf"(?:.*/)?(?:dev|devel|develop|development|next|staging|{_RELEASE})"
+_SYNC = r"(?i)merge (?:branch )?\S+ (?:back )?into \S+$"  # the title of a request from one line to another
 _MAIN = r"(?:.*/)?(?:main|master|trunk)"  # a fork's is a pull request's branch like any other
 
 
@@ -45,7 +46,7 @@ class Merge(NamedTuple):
 
 def read_merge(commit: Commit) -> Merge:
     opening = commit.body.partition("\n")[0].strip()
-    if re.match(r"[*#]|Conflicts:|See merge request |[\w-]+-by: |r\? ", opening):
+    if re.match(r"[*#]|\(cherry picked |Conflicts:|See merge request |[\w-]+-by: |r\? ", opening):
         opening = ""
     for pattern in _REQUESTS:
         if found := re.match(pattern, commit.subject):
@@ -111,7 +112,7 @@ def _branch(tip: Commit, unseen: dict[str, Commit]) -> list[Commit]:
 
 def _is_one_change(commit: Commit, members: Sequence[Commit]) -> bool:
     merge = read_merge(commit)
-    if len(commit.parents) > 2 or re.fullmatch(_LONG_LIVED, merge.branch):
+    if len(commit.parents) > 2 or re.fullmatch(_LONG_LIVED, merge.branch) or re.match(_SYNC, merge.title):
         return False
     if not merge.is_request and (len(members) > _LONGEST_TOPIC or re.fullmatch(_MAIN, merge.branch)):
         return False
