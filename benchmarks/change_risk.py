@@ -3,7 +3,7 @@
     python benchmarks/change_risk.py CLONE LABELS.csv CLONE LABELS.csv
 
 Each table has the columns `commit` and `buggy`. Each project is scored by weights fitted to the
-other, and by the bundled weights. The baseline ranks by added Java and Groovy lines.
+other, and by the bundled weights. The baseline ranks by added Java and Groovy lines, tests included.
 """
 
 import argparse
@@ -37,8 +37,9 @@ def read_project(clone, table, settings):
         labels = {row["commit"]: row["buggy"] == "1" for row in csv.DictReader(file)}
     with open_checker(clone, settings=settings) as checker:
         scorer, repository = checker.scorer, repository_of(checker.project)
-        parents = scorer.archive.listed(resolve(repository, "HEAD"))
-        facts = scorer.facts_of_commits({commit: parents[commit] for commit in labels})
+        head = resolve(repository, "HEAD")
+        bases = {each.id: next(iter(each.parents), None) for each in scorer.archive.graph.listed(head)}
+        facts = scorer.committed_facts({commit: bases[commit] for commit in labels}, scorer.history(head))
         return Project(
             name=clone.name,
             examples=[(facts[commit], buggy) for commit, buggy in labels.items()],

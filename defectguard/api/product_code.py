@@ -35,25 +35,18 @@ class ProductCode:
             }
         return self._kinds
 
-    def hand_written(
-        self, footprints: Sequence[Footprint], uncommitted: Mapping[str, bytes | None] | None = None
-    ) -> list[Footprint]:
-        """Those whose content is not generated or minified. `uncommitted` has the contents by path."""
+    def hand_written(self, footprints: Sequence[Footprint]) -> list[Footprint]:
         kept = []
         for start in range(0, len(footprints), _FILES_AT_ONCE):
             some = footprints[start : start + _FILES_AT_ONCE]
-            if uncommitted is None:
-                contents = self._objects.contents([each.blob or each.old_blob for each in some])
-            else:
-                contents = [uncommitted[each.path] for each in some]
-            kept += [
-                each
-                for each, content in zip(some, contents, strict=True)
-                if self._is_by_hand(each.path, content)
-            ]
+            contents = zip(
+                some, self._objects.contents([each.blob or each.old_blob for each in some]), strict=True
+            )
+            kept += [each for each, content in contents if self.is_by_hand(each.path, content)]
         return kept
 
-    def _is_by_hand(self, path: str, content: bytes | None) -> bool:
+    def is_by_hand(self, path: str, content: bytes | None) -> bool:
+        """Neither generated nor minified, to judge by its content."""
         from defectguard.metrics.screening import why_machine_written  # its patterns are slow to compile
 
         is_forced = self._selector.is_included(path) or self._marks.get(path, {}).get("generated") is False

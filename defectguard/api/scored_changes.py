@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
@@ -18,19 +18,21 @@ from defectguard.api.project import Project
 from defectguard.api.results import HistoryUsed
 from defectguard.cache.versions import space_for
 from defectguard.errors import DefectGuardError
-from defectguard.repo.changes.patches import Diff, Footprint, own_footprints
-from defectguard.repo.changes.pending import Pending
+from defectguard.repo.changes.patches import Diff, Footprint, own_footprints, written_lines
+from defectguard.repo.changes.pending import Pending, Versions
 from defectguard.repo.git.repository import Objects, Repository
 from defectguard.repo.history.archive import Archive
 from defectguard.repo.history.history import History
 from defectguard.repo.trees import DiskTree, Tree
 from defectguard.risk.changes.findings import FUNCTION_SIGNALS
 from defectguard.risk.changes.signals import ChangeFacts, change_facts
+from defectguard.risk.changes.words import count_words
 
 if TYPE_CHECKING:
     from defectguard.datasets.change_model import ChangeModel
 
 RECENT_CHANGES = 200
+_CHANGES_AT_ONCE, _MOST_FILES_READ = 25, 300
 FEWEST_FOR_A_PERCENTILE = 10
 FIRST_RUN = "Reading history for the first time"  # a stage of progress that only a cold cache has
 
@@ -73,7 +75,7 @@ class ChangeScorer:
         folder = self._project.settings.model
         file = (Path(folder) if folder else bundled_folder()) / CHANGES_FILE
         model = read_part(file, ChangeModel)
-        unknown = model.commits.weights.keys() - ChangeFacts().signals().keys()
+        unknown = model.commits.weights.keys() - ChangeFacts().stored_signals().keys()
         if unknown := unknown | (model.functions.weights.keys() - FUNCTION_SIGNALS):
             raise DefectGuardError(f"the model file {file} is damaged: unknown signal {min(unknown)!r}")
         return model
@@ -89,12 +91,13 @@ class ChangeScorer:
         return why_no_history(self._project)
 
     def facts(self, change: Pending, diffs: Sequence[Diff], before: History) -> ChangeFacts:
-        product, tests = self._product_and_tests(own_footprints(diffs))
-        contents = {path: versions.new or versions.old for path, versions in change.sides[0].items()}
-        return change_facts(self.product.hand_written(product, contents), tests, before)
+        def contents(edit: Footprint) -> Versions:
+            return Versions(change.sides[0][edit.old_path].old, change.sides[0][edit.path].new)
+
+        return self._facts(diffs, contents, before)
 
     def risk(self, facts: ChangeFacts) -> float:
-        return 0.0 if facts.is_empty else self.model.commits.chance(facts.signals())
+        return 0.0 if facts.is_empty else self.model.commits.chance(facts.stored_signals())
 
     def committed_facts(self, bases: Mapping[str, str | None], newest: History) -> dict[str, ChangeFacts]:
         """`bases` has the first parent for each comparison (see `repo.changes.committed`)."""
@@ -103,6 +106,7 @@ class ChangeScorer:
         fetched = repository_of(self._project).fetched_packs() if newest.extent.incomplete else []
         space = space_for(
             "risk/changes/signals.py",
+            space_for("risk/changes/words.py"),
             self.archive.key,
             space_for("api/scored_changes.py"),
             str(uses_history),
@@ -111,15 +115,11 @@ class ChangeScorer:
         facts = store.load(space, list(bases), _FACTS_DECODER.decode)
         if not (unknown := [each for each in bases if each not in facts]):
             return facts
-        footprints = [own_footprints([diff]) for diff in self.archive.diffs.of(unknown)]
-        product, _ = self._product_and_tests([each for some in footprints for each in some])
-        hand_written = set(self.product.hand_written(product))
         histories = self.histories([bases[each] for each in unknown])[::-1]
         advance = stage(self._progress, "Scoring commits")
-        for done, (comparison, some) in enumerate(zip(unknown, footprints, strict=True), 1):
-            own = [each for each in some if each in hand_written]
-            facts[comparison] = change_facts(own, self._product_and_tests(some)[1], histories.pop())
-            advance(done, len(unknown))
+        for done, (diff, contents) in enumerate(self._with_contents(self.archive.diffs.of(unknown))):
+            facts[unknown[done]] = self._facts([diff], contents, histories.pop())
+            advance(done + 1, len(unknown))
         store.put(space, {each: msgspec.msgpack.encode(facts[each]) for each in unknown})
         return facts
 
@@ -134,10 +134,37 @@ class ChangeScorer:
         bases = {change.comparison: change.base for change in recent}
         return list(self.committed_facts(bases, history).values()) if bases else []
 
-    def _product_and_tests(self, footprints: Sequence[Footprint]) -> tuple[list[Footprint], list[Footprint]]:
+    def _with_contents(self, diffs: Sequence[Diff]) -> Iterator[tuple[Diff, Callable[[Footprint], Versions]]]:
+        """One git process reads for many small changes."""
+        known: dict[str, bytes | None] = {}
+        for start in range(0, len(diffs), _CHANGES_AT_ONCE):
+            some = diffs[start : start + _CHANGES_AT_ONCE]
+            edits = (each for diff in some for each in self._product_files([diff])[:_MOST_FILES_READ])
+            blobs = sorted({blob for each in edits for blob in (each.old_blob, each.blob) if blob})
+            known.clear()
+            known.update(zip(blobs, self._objects.contents(blobs), strict=True))
+            for diff in some:
+                yield diff, lambda edit: Versions(known.get(edit.old_blob), known.get(edit.blob))
+
+    def _facts(
+        self, diffs: Sequence[Diff], contents: Callable[[Footprint], Versions], before: History
+    ) -> ChangeFacts:
+        product = self._product_files(diffs)
+        read = {each.path: contents(each) for each in product[:_MOST_FILES_READ]}
+        generated = {
+            path for path, (old, new) in read.items() if not self.product.is_by_hand(path, new or old)
+        }
+        patches = [diff.patch() for diff in diffs]
+        edits = {edit.path: edit for edit in reversed(patches[0].edits)}  # a merge's from its first parent
+        written = [(edits[path], read[path]) for path in edits.keys() & read.keys() - generated]
+        words = count_words(written, written_lines(patches))
+        return change_facts([each for each in product if each.path not in generated], words, before)
+
+    def _product_files(self, diffs: Sequence[Diff]) -> list[Footprint]:
+        """The largest edit first."""
+        footprints = own_footprints(diffs)
         kinds = self.product.kinds(each.path for each in footprints)
-        product = [each for each in footprints if kinds[each.path] is None]
-        return product, [each for each in footprints if kinds[each.path] == "test"]
+        return sorted((each for each in footprints if kinds[each.path] is None), key=lambda each: -each.churn)
 
 
 def percentile(risk: float, recent: Sequence[float]) -> float | None:

@@ -52,3 +52,24 @@ def test_ranges_are_as_in_git(repo):
     for wrong in ("v2..", "--all", "a.py", "HEAD:a.py"):
         with pytest.raises(DefectGuardError, match="neither a revision nor a range"):
             risks(repo, wrong)
+
+
+def test_adding_tests_never_raises_a_risk(repo, function):
+    repo.commit("Start", {"app.py": function("one", 5)})
+    alone = repo.edit("Extend", "app.py", "one_step_1", "one_step_1 + extra")
+    before = risks(repo)[alone]
+    repo.write({"tests/test_app.py": function("test_one", 40)})
+    repo.git("add", "-A")
+    repo.git("commit", "-q", "--amend", "--no-edit")
+    only_tests = repo.commit("Test more", {"tests/test_more.py": function("test_two", 40)})
+    after = risks(repo)
+    assert (after[repo.git("rev-parse", "HEAD~")], after[only_tests]) == (before, 0)
+
+
+def test_a_sweep_ranks_below_a_little_new_logic(repo, function):
+    files = {f"m{index}.py": function(f"task{index}", 8) for index in range(30)}
+    repo.commit("Start", files)
+    sweep = repo.commit("Tidy", {path: text.replace(" > ", " >= ") for path, text in files.items()})
+    logic = repo.commit("Extend", {"new.py": function("fresh", 3)})
+    found = risks(repo)
+    assert found[logic] > found[sweep] > 0

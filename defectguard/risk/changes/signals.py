@@ -8,6 +8,7 @@ from msgspec import Struct
 from defectguard.repo.changes.patches import Footprint
 from defectguard.repo.history.commits import YEAR
 from defectguard.repo.history.history import History
+from defectguard.risk.changes.words import Words
 from defectguard.risk.wording import counted
 
 _PAST_YEARS = 3
@@ -15,42 +16,45 @@ _PRIOR_FIXES, _PRIOR_CHANGES = 1, 5  # a file with little history is taken to be
 
 
 class ChangeFacts(Struct, frozen=True, array_like=True, gc=False):
-    """Counts of product code, unless they say otherwise."""
+    """Of product code alone: adding tests never raises a risk."""
 
     files: int = 0
     added: int = 0
     deleted: int = 0
-    added_to_tests: int = 0
+    words: int = 0
+    conditions: int = 0
     past_changes: int = 0  # to any of these files
     past_fixes: int = 0
 
     @property
     def is_empty(self) -> bool:
-        return not (self.files or self.added_to_tests)
+        return not self.files
 
     def signals(self) -> dict[str, float]:
         return {
-            # New tests do no harm, but they show how much new behaviour there is.
-            "added": log1p(self.added + self.added_to_tests),
-            "deleted": log1p(self.deleted),
+            "words": log1p(self.words),
+            "conditions": log1p(self.conditions),
             "past_fixes": log1p(self.past_fixes),
             "fix_share": (self.past_fixes + _PRIOR_FIXES) / (self.past_changes + _PRIOR_CHANGES),
         }
 
+    def stored_signals(self) -> dict[str, float]:
+        """With those that the models of 0.1.0 weigh. They put sweeps first, so no new model does."""
+        return self.signals() | {"added": log1p(self.added), "deleted": log1p(self.deleted)}
+
     def reasons(self) -> list[str]:
-        size = f"+{self.added:,} -{self.deleted:,} lines in {counted(self.files, 'file')}"
-        tests = (
-            f"+{self.added_to_tests:,} in tests" if self.files else f"+{self.added_to_tests:,} lines in tests"
-        )
-        past = (
-            f"{'it' if self.files == 1 else 'they'} had {counted(self.past_fixes, 'fix', 'fixes')} in "
-            f"{counted(self.past_changes, 'change')} within {_PAST_YEARS} years"
-        )
-        reasons = ((size, self.files), (past, self.past_fixes), (tests, self.added_to_tests))
-        return [reason for reason, applies in reasons if applies]
+        if self.is_empty:
+            return []
+        reasons = [f"+{self.added:,} -{self.deleted:,} lines in {counted(self.files, 'file')}"]
+        if self.past_fixes:
+            reasons.append(
+                f"{'it' if self.files == 1 else 'they'} had {counted(self.past_fixes, 'fix', 'fixes')} in "
+                f"{counted(self.past_changes, 'change')} within {_PAST_YEARS} years"
+            )
+        return reasons
 
 
-def change_facts(product: Sequence[Footprint], tests: Sequence[Footprint], before: History) -> ChangeFacts:
+def change_facts(product: Sequence[Footprint], words: Words, before: History) -> ChangeFacts:
     earlier: dict[int, bool] = {}
     for file in before.files([(each.old_path, each.old_blob) for each in product]):
         for visit in file.visits:
@@ -60,7 +64,8 @@ def change_facts(product: Sequence[Footprint], tests: Sequence[Footprint], befor
         files=len(product),
         added=sum(each.added for each in product),
         deleted=sum(each.deleted for each in product),
-        added_to_tests=sum(each.added for each in tests),
+        words=words.distinct,
+        conditions=words.conditions,
         past_changes=len(earlier),
         past_fixes=sum(earlier.values()),
     )
