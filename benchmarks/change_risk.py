@@ -14,7 +14,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from defectguard.api.check import open_checker
-from defectguard.api.commits import rank_commits
+from defectguard.api.commits import commits
 from defectguard.api.scored_changes import repository_of
 from defectguard.api.settings import Settings
 from defectguard.repo.git.command import lines_of
@@ -67,7 +67,7 @@ def seconds_to_rank(clone):
         mainline = git.run("rev-list", "--first-parent", head).decode().split()
     revisions = f"{mainline[TIMED_COMMITS]}..{head}" if len(mainline) > TIMED_COMMITS else head
     started = time.perf_counter()
-    ranked = rank_commits(clone, revisions, settings=Settings(cache=False))
+    ranked = commits(clone, revisions, settings=Settings(cache=False))
     return ranked.total, time.perf_counter() - started
 
 

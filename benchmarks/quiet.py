@@ -1,126 +1,85 @@
 """How often `check` speaks, and whether the functions that it names are fixed later.
 
-    python benchmarks/quiet.py CLONE... [--future REF] [--show N]
+    python benchmarks/quiet.py CLONE... [--changes N] [--future REF] [--show]
 
-Replays the last 200 commits up to each clone's HEAD, merges aside. REF must be a branch that goes on
-for at least 12 months after HEAD.
+Judges the last N changes up to each clone's HEAD: commits, or pull requests under their merge. With
+--future, a branch that goes on for at least 12 months after HEAD, it also looks for the later fixes.
 """
 
 import argparse
-import random
+from collections import Counter
 from pathlib import Path
-from statistics import fmean
 
-from defectguard.repo.history.fixed_lines import HORIZON_DAYS
-
-from defectguard.api.check import open_checker
+from defectguard.api.check import open_checker, trips_gate
 from defectguard.api.scored_changes import repository_of
 from defectguard.api.settings import Settings
 from defectguard.repo.git.revisions import resolve
-from defectguard.repo.history.commits import DAY
-from defectguard.risk.changes.findings import function_signals
-from defectguard.study.measures import auc
+from defectguard.repo.history.commits import YEAR
+from defectguard.risk.changes.kinds import KINDS
 from defectguard.study.training.replay import Replay
 
-COMMITS = 200
-LEVELS = ("high", "medium", "low", None)
+COUNTED = ("finding", *KINDS, "gate", "comment")
+TITLES = ("Any finding", *(f"`{kind}`" for kind in KINDS), "Trip the gate", "Get a comment")
+FATES = ("Fixed: with a finding", "Fixed: others", "Fixed: the longest")
 
 
-def replay(clone, future, settings):
-    """For each commit, the level, later fate, risk and size of each function that it edited."""
-    with open_checker(clone, settings=settings) as checker:
-        repository, archive = repository_of(checker.project), checker.scorer.archive
-        head = resolve(repository, "HEAD")
-        horizon = archive.commits([head])[0].time + HORIZON_DAYS * DAY
-        [end] = archive.listed("--first-parent", "-n1", f"--min-age={horizon}", resolve(repository, future))
-        past = Replay(checker, head, end, COMMITS)
-        chance = checker.scorer.model.functions.chance
-        return {
-            commit: [
-                {
-                    "level": verdict and verdict.level,
-                    "fixed": fixed,
-                    "risk": chance(function_signals(edit, record)),
-                    "lines": edit.new.metrics.counts.code_lines,
-                }
-                for (edit, record, verdict), fixed in outcomes
-            ]
-            for commit, outcomes in zip(past.parents, past.edited_functions(list(past.parents)), strict=True)
-        }
+def measure(clone, arguments):
+    with open_checker(clone, settings=Settings(cache_dir=arguments.cache_dir)) as checker:
+        repository, graph = repository_of(checker.project), checker.scorer.archive.graph
+        end = resolve(repository, "HEAD")
+        until = graph.time(end)
+        if arguments.future:
+            horizon = ("--first-parent", "-n1", f"--min-age={until + YEAR}")
+            end = graph.listed(*horizon, resolve(repository, arguments.future))[0].id
+        past, counts = Replay(checker, until, end, arguments.changes), Counter()
+        for change in map(past.history.change, past.positions):
+            result = checker.check_commit(change.id)
+            counts.update({each.kind for each in result.findings})
+            counts.update(changes=1, finding=int(bool(result.findings)), comment=int(not result.plain))
+            counts.update(gate=int(trips_gate(result, "high")))
+            for each in result.findings if arguments.show else ():
+                print(f"{clone.name} {change.id[:9]} {each.kind} {each.path}:{each.line} {each.message}")
+        return counts + later_fixes(past) if arguments.future else counts
 
 
-def fix_rate(functions):
-    return fmean(each["fixed"] for each in functions)
+def later_fixes(past):
+    """The size baseline is as many of the edited functions as got a verdict, longest first."""
+    outcomes = [each for edited in past.edited_functions(past.positions) for each in edited]
+    found = [each for each in outcomes if each.judged.verdict]
+    others = [each for each in outcomes if not each.judged.verdict]
+    longest = sorted(outcomes, key=lambda each: -each.judged.edit.new.metrics.counts.code_lines)
+    counts = Counter()
+    for fate, some in zip(FATES, (found, others, longest[: len(found)]), strict=True):
+        counts.update({fate: sum(each.fixed_later for each in some), (fate, "of"): len(some)})
+    return counts
 
 
-def fixed_of(functions):
-    return f"{fix_rate(functions):.0%} of {len(functions):,}" if functions else "-"
-
-
-def longest(commits):
-    """The size baseline: as many of the edited functions as got a finding, longest first."""
-    functions = [each for edited in commits for each in edited]
-    return sorted(functions, key=lambda each: -each["lines"])[
-        : sum(bool(each["level"]) for each in functions)
-    ]
-
-
-def print_row(name, commits, baseline):
-    spoken = fmean(any(each["level"] for each in edited) for edited in commits)
-    gated = fmean(any(each["level"] == "high" for each in edited) for edited in commits)
-    found = [each for edited in commits for each in edited if each["level"]]
-    others = [each for edited in commits for each in edited if not each["level"]]
-    ratio = f"{fix_rate(found) / fix_rate(others):.1f}" if found and others and fix_rate(others) else "-"
-    print(
-        f"| {name} | {spoken:.1%} | {gated:.1%} | {fixed_of(found)} | {fixed_of(others)} | {ratio} "
-        f"| {fixed_of(baseline)} |",
-        flush=True,
-    )
-
-
-def print_levels(functions):
-    print("\n| Level | Functions | Fixed within 12 months | Mean `risk` |\n|---|--:|--:|--:|")
-    for level in LEVELS:
-        if some := [each for each in functions if each["level"] == level]:
-            risk = fmean(each["risk"] for each in some)
-            print(f"| {level or 'no finding'} | {len(some):,} | {fix_rate(some):.0%} | {risk:.0%} |")
-    fixed = [each["fixed"] for each in functions]
-    by_risk, by_size = (auc([each[key] for each in functions], fixed) for key in ("risk", "lines"))
-    print(f"\nAUC over all edited functions: {by_risk:.3f} by risk, {by_size:.3f} by lines of code")
-
-
-def print_sample(spoken, count, settings):
-    for clone, commit in random.Random(0).sample(spoken, min(count, len(spoken))):
-        with open_checker(clone, settings=settings) as checker:
-            finding = checker.check_commits(f"{commit}^", commit, unpushed=False).findings[0]
-        print(f"{clone.name} {commit[:7]} {finding.path}:{finding.line} {finding.level}: {finding.message}")
+def print_row(name, counts, fates):
+    cells = [f"{counts[key] / counts['changes']:.1%}" for key in COUNTED]
+    for fate in fates:
+        functions = counts[fate, "of"]
+        cells.append(f"{counts[fate] / functions:.0%} of {functions:,}" if functions else "-")
+    print(f"| {name} | {counts['changes']:,} | {' | '.join(cells)} |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("clones", nargs="+", type=Path)
-    parser.add_argument("--future", default="upstream", metavar="REF")
-    parser.add_argument("--show", type=int, default=0, metavar="N", help="also print N random findings")
+    parser.add_argument("--changes", type=int, default=100, metavar="N")
+    parser.add_argument("--future", metavar="REF")
+    parser.add_argument("--show", action="store_true", help="also print every finding")
     parser.add_argument("--cache-dir")
     arguments = parser.parse_args()
-    settings = Settings(cache_dir=arguments.cache_dir)
 
-    print(
-        "| Repository | Commits with a finding | Trip the gate | Fixed: with a finding | Fixed: others ",
-        end="",
-    )
-    print("| Ratio | Fixed: the longest |\n|---|--:|--:|--:|--:|--:|--:|")
-    everything, baselines, spoken = [], [], []
+    fates = FATES if arguments.future else ()
+    titles = ["Changes", *TITLES, *fates]
+    print(f"| Repository | {' | '.join(titles)} |\n|---|{'--:|' * len(titles)}")
+    total = Counter()
     for clone in arguments.clones:
-        commits = replay(clone, arguments.future, settings)
-        baseline = longest(commits.values())
-        print_row(clone.name, commits.values(), baseline)
-        everything += commits.values()
-        baselines += baseline
-        spoken += [(clone, commit) for commit, edited in commits.items() if any(f["level"] for f in edited)]
-    print_row("all", everything, baselines)
-    print_levels([each for edited in everything for each in edited])
-    print_sample(spoken, arguments.show, settings)
+        counts = measure(clone, arguments)
+        print_row(clone.name, counts, fates)
+        total += counts
+    print_row("all", total, fates)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from defectguard.api.change_results import ChangeReview
+    from defectguard.api.change_results import ChangeReview, CheckResult, CommitsResult, Finding
+    from defectguard.api.check import check
+    from defectguard.api.commits import commits
     from defectguard.api.explain import explain
     from defectguard.api.results import Explanation, FileRisk, FunctionRisk, Region, ReviewResult, ScanResult
     from defectguard.api.review import review
@@ -12,32 +14,47 @@ if TYPE_CHECKING:
     from defectguard.api.scan import scan
     from defectguard.api.settings import Settings, load_settings
     from defectguard.errors import DefectGuardError
+    from defectguard.study.backtest.judging import backtest
+    from defectguard.study.backtest.results import BacktestResult
 
 __version__ = "0.1.0"
 __all__ = [
+    "BacktestResult",
     "ChangeReview",
+    "CheckResult",
+    "CommitsResult",
     "DefectGuardError",
     "Explanation",
     "FileRisk",
+    "Finding",
     "FunctionRisk",
     "Region",
     "ReviewResult",
     "ScanResult",
     "Settings",
+    "backtest",
+    "check",
+    "commits",
     "explain",
     "load_settings",
     "review",
     "review_change",
     "scan",
 ]
+# Searched in this order, so those that load numpy come last.
 _HOMES = (
     "errors",
     "api.settings",
     "api.results",
+    "api.change_results",
+    "api.check",
+    "api.commits",
+    "api.review_change",
     "api.scan",
     "api.review",
     "api.explain",
-    "api.review_change",
+    "study.backtest.results",
+    "study.backtest.judging",
 )
 
 if not TYPE_CHECKING:

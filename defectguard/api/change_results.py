@@ -21,6 +21,8 @@ class Finding(Struct, frozen=True):
     evidence: list[str]
     next_step: str
     headline: str = "needs a second look"  # what follows the function's name in the message
+    fix: str | None = None  # the commit of the earlier fix that it is about
+    test: str | None = None  # the test file that came with that fix
 
 
 class FunctionToRead(Struct, frozen=True):
@@ -29,6 +31,12 @@ class FunctionToRead(Struct, frozen=True):
     hot_lines: list[tuple[int, int]]  # the first and last line of each stretch to read
     reasons: list[str]
     uncovered_lines: list[int]  # its new lines that no test runs
+
+
+class RelatedFile(Struct, frozen=True):
+    path: str
+    reason: str
+    changed: bool = False  # by the change that is judged
 
 
 class CheckResult(Struct, frozen=True):
@@ -46,6 +54,11 @@ class CheckResult(Struct, frozen=True):
     silenced: int = 0  # findings that a comment or the settings turned off
     read_first: list[FunctionToRead] = []  # the few functions likeliest to need a fix
     regions: list[Region] = []  # every added line, most expected fixes per line first
+    tests: list[RelatedFile] = []  # to run or extend, likeliest first
+    partners: list[RelatedFile] = []  # that nearly always change with these files, but did not
+    head: str | None = None  # the commit that holds the change; None for uncommitted work
+    risky: bool = False  # as a whole, with or without a finding
+    plain: bool = False  # small, and with nothing that a reviewer must be told
 
     @property
     def unjudged(self) -> list[Skipped]:

@@ -3,32 +3,40 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from defectguard.api.change_results import CheckResult, Finding
+from defectguard.api.findings import FindingWriter
 from defectguard.api.history_used import describe_failure
 from defectguard.api.judged_functions import FunctionJudge, Review
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, Project, open_project
-from defectguard.api.reading_order import Reading, changed_files, read_change
+from defectguard.api.reading_order import changed_files, read_change
+from defectguard.api.related_files import RelatedFiles
 from defectguard.api.results import HistoryUsed, Skipped
 from defectguard.api.scored_changes import ChangeScorer, percentile, repository_of
 from defectguard.api.selection import Selector
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.languages import SUFFIXES, language_of
+from defectguard.repo.base_files import BaseFiles
 from defectguard.repo.changes import pending
-from defectguard.repo.changes.patches import Diff
+from defectguard.repo.changes.patches import Diff, own_footprints
 from defectguard.repo.changes.pending import Pending
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
 from defectguard.repo.git.revisions import first_parent, merge_base, resolve, unpushed_bases
 from defectguard.repo.history.history import History
+from defectguard.repo.history.reverts import Intent
 from defectguard.repo.trees import CommitTree, Tree, linguist_marks
 from defectguard.risk.changes.added_lines import ChangedFile
+from defectguard.risk.changes.attention import is_large, is_risky
+from defectguard.risk.changes.signals import ChangeFacts
 from defectguard.risk.levels import LEVELS
 
 _GATES: tuple[str, ...] = (*LEVELS, "never")
@@ -88,8 +96,11 @@ def open_checker(
         yield Checker(project, objects, progress, tree)
 
 
+_Judged = dict[str, dict[str, bool]]  # paths, with what .gitattributes says of each
+
+
 class _Selection(NamedTuple):
-    judged: dict[str, dict[str, bool]]  # with what .gitattributes says of each
+    judged: _Judged
     skipped: dict[str, str]
 
 
@@ -102,7 +113,8 @@ class Checker:
         self.project, self._tree = project, tree
         self.scorer = ChangeScorer(project, objects, progress, tree)
         self._repository, self._objects = repository_of(project), objects
-        self._reviewer = FunctionJudge(project, objects, self.scorer, progress)
+        self._reviewer = FunctionJudge(project, objects, progress)
+        self._writer = FindingWriter(project.settings.ignore, self.scorer)
         self._selector = Selector(project.settings)
 
     def check_uncommitted(self, staged: bool) -> CheckResult:
@@ -130,25 +142,22 @@ class Checker:
         return self._judge(change, parents, f"commit {commit[:7]}", tip=commit)
 
     def check_text(self, file: PathLike, content: bytes) -> list[Finding]:
-        """The findings on one file's unsaved content. It cannot know of tests, and says nothing of them."""
+        """The findings on one file's unsaved content."""
         root = self.project.root
         place = Path(os.path.realpath(root / file))
         if not (place.is_relative_to(root) and language_of(place.name)) or self._repository.ignores(place):
             return []
         parents = pending.next_parents(self._repository)
         change = pending.unsaved_change(self._objects, parents, place.relative_to(root).as_posix(), content)
-        base = next(iter(parents), None)
-        before, _, _ = self._history(base)
-        return self._reviewer.findings(self._review(change, before, base, unsaved=True), tests_changed=True)[
-            0
-        ]
+        before, _, _ = self._history(next(iter(parents), None))
+        review, judged = self._review(change, before, unsaved=True)
+        undone = self._reviewer.undone(review, change.sides[0], judged, before, unsaved=True)
+        return self._writer.findings(review, undone, Intent(self._repository, parents, None))[0]
 
     def review_commit(self, commit: str, before: History) -> Review:
         """Every function that a commit edited, with or without a finding. `before` is its base's."""
         assert before.commit
-        return self._review(
-            pending.committed_change(self._objects, [before.commit], commit), before, before.commit
-        )
+        return self._review(pending.committed_change(self._objects, [before.commit], commit), before)[0]
 
     def changed_files(self, commit: str, before: History) -> list[ChangedFile]:
         """What a commit added, with nothing parsed. `before` is its base's."""
@@ -157,13 +166,12 @@ class Checker:
         patches = [diff.patch() for diff in self._diffs(change)]
         return changed_files(patches, change.sides[0], self._select(change).skipped, before)
 
-    def _review(self, change: Pending, before: History, base: str | None, *, unsaved: bool = False) -> Review:
+    def _review(self, change: Pending, before: History, *, unsaved: bool = False) -> tuple[Review, _Judged]:
         judged = self._select(change).judged
         if not judged:
-            return Review()
-        return self._reviewer.review(
-            self._diffs(change), change.sides[0], judged, before, base, unsaved=unsaved
-        )
+            return Review(), judged
+        diffs, base = self._diffs(change), BaseFiles(self._objects, before.commit)
+        return self._reviewer.review(diffs, change.sides[0], judged, before, base, unsaved=unsaved), judged
 
     def _judge(
         self,
@@ -176,41 +184,67 @@ class Checker:
     ) -> CheckResult:
         base = next(iter(parents), None)
         judged, skipped = self._select(change, staged=staged)
-        findings: list[Finding] = []
-        notices: list[str] = []
-        history, reasons, reading = _NOT_NEEDED, [], Reading([], [], [])
-        risk, rank, silenced, tests_changed = 0.0, None, 0, change.tests_changed
-        if all(change.sides):
-            before, history, notices = self._history(base)
-            diffs = self._diffs(change)
-            facts = self.scorer.facts(change, diffs, before)
-            if not facts.is_empty:
-                risk, reasons = self.scorer.risk(facts), facts.reasons()
-                rank = percentile(risk, self.scorer.recent_risks(before))
-            review = Review()
-            if judged:
-                review = self._reviewer.review(diffs, change.sides[0], judged, before, base)
-                tests_changed |= review.inline_tests_changed
-                findings, silenced = self._reviewer.findings(review, tests_changed)
-                skipped |= review.skipped
-            files = changed_files([diff.patch() for diff in diffs], change.sides[0], skipped, before)
-            reading = read_change(self.project, self._objects, tip, files, review)
-        return CheckResult(
-            history=history,
+        result = CheckResult(
+            history=_NOT_NEEDED,
             compared=compared,
             base=base,
-            files=len(judged.keys() - skipped.keys()),
-            tests_changed=tests_changed,
-            risk=risk,
-            percentile=rank,
-            findings=findings,
-            skipped=[Skipped(path, skipped[path]) for path in sorted(skipped)],
-            notices=notices + reading.notices,
-            reasons=reasons,
-            silenced=silenced,
-            read_first=reading.read_first,
-            regions=reading.regions,
+            head=tip,
+            files=0,
+            tests_changed=change.tests_changed,
+            risk=0.0,
+            percentile=None,
+            findings=[],
+            skipped=[],
+            notices=[],
+            plain=True,
         )
+        if all(change.sides):
+            before, history, notices = self._history(base)
+            diffs, contents, review = self._diffs(change), change.sides[0], Review()
+            if judged:
+                files = BaseFiles(self._objects, base)
+                review = self._reviewer.review(diffs, contents, judged, before, files)
+                skipped |= review.skipped
+                undone = self._reviewer.undone(review, contents, judged, before)
+                found, silenced = self._writer.findings(
+                    review, undone, Intent(self._repository, parents, tip)
+                )
+                result = replace(result, findings=found, silenced=silenced)
+                result = self._with_related(result, diffs, judged.keys() - skipped.keys(), before, files)
+            added = changed_files([diff.patch() for diff in diffs], contents, skipped, before)
+            reading = read_change(self.project, self._objects, tip, added, review)
+            result = replace(
+                result,
+                history=history,
+                tests_changed=change.tests_changed or review.inline_tests_changed,
+                notices=notices + reading.notices,
+                read_first=reading.read_first,
+                regions=reading.regions,
+            )
+            result = self._with_risk(result, self.scorer.facts(change, diffs, before), before)
+        left_out = [Skipped(path, skipped[path]) for path in sorted(skipped)]
+        return replace(result, files=len(judged.keys() - skipped.keys()), skipped=left_out)
+
+    def _with_related(
+        self, result: CheckResult, diffs: Sequence[Diff], product: Set[str], before: History, files: BaseFiles
+    ) -> CheckResult:
+        related = RelatedFiles(
+            [each for each in own_footprints(diffs) if each.path in product], before, files
+        )
+        now = {each.old_path: each.path if each.blob else None for each in diffs[0].footprints}
+        return replace(
+            result, tests=related.tests(now), partners=related.partners(now, self.scorer.product.kinds)
+        )
+
+    def _with_risk(self, result: CheckResult, facts: ChangeFacts, before: History) -> CheckResult:
+        if not facts.is_empty:
+            risk = self.scorer.risk(facts)
+            rank = percentile(risk, self.scorer.recent_risks(before))
+            risky = is_risky(facts.added, rank)
+            result = replace(result, risk=risk, percentile=rank, reasons=facts.reasons(), risky=risky)
+        uncovered = any(each.uncovered_lines for each in result.read_first)
+        has_news = result.findings or result.partners or result.risky or uncovered
+        return replace(result, plain=not (has_news or is_large(facts.added)))
 
     def _history(self, base: str | None) -> tuple[History, HistoryUsed, list[str]]:
         """Everything is read here, so that a clone with holes is judged without history and not refused."""
@@ -218,7 +252,7 @@ class Checker:
             before = self.scorer.history(base)
             self.scorer.recent_facts(before)
         except GitError as error:
-            return History(), *describe_failure(base, error)
+            return History(base), *describe_failure(base, error)
         return before, *self.scorer.described(before)
 
     def _diffs(self, change: Pending) -> list[Diff]:

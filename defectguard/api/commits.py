@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from defectguard.api.change_results import CommitRisk, CommitsResult
-from defectguard.api.history_used import iso_date
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.scored_changes import RECENT_CHANGES, ChangeScorer, percentile, repository_of
 from defectguard.api.settings import Settings
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.repo.git.revisions import range_arguments
+from defectguard.repo.history.commits import iso_date
 
 
-def rank_commits(
+def commits(
     path: PathLike = ".",
     revisions: str | Sequence[str] = (),
     *,
@@ -40,7 +40,7 @@ def rank_commits(
         risks = {commit: scorer.risk(facts[commit]) for commit in bases}
         recent = scorer.recent_risks(history)
         used, notices = scorer.described(history)
-        commits = [
+        ranked = [
             CommitRisk(
                 commit=commit,
                 date=iso_date(graph.time(commit)),
@@ -51,4 +51,4 @@ def rank_commits(
             )
             for commit in sorted(risks, key=risks.__getitem__, reverse=True)[:top]
         ]
-    return CommitsResult(used, " ".join(revisions) or "the latest on HEAD", len(risks), commits, notices)
+    return CommitsResult(used, " ".join(revisions) or "the latest on HEAD", len(risks), ranked, notices)

@@ -12,6 +12,7 @@ from defectguard.api.scored_tree import ScoredTree
 from defectguard.api.steps import last_fix_of
 from defectguard.risk.activity import Tally
 from defectguard.risk.activity_words import ActivityWords
+from defectguard.risk.changes.likely_tests import TestedChange
 from defectguard.risk.events import Events, Integers
 from defectguard.risk.next_step import step_for
 from defectguard.risk.regions.scores import RegionScores
@@ -26,7 +27,9 @@ def entries(scored: ScoredTree, scores: RegionScores, hot: Integers, top: int | 
     tally = _tally(scores, groups)
     changes, fixes = _positions(tally, len(groups))
     tests = tests_by_change(scored.facts, (each for own in changes for each in own))
-    tested = {each: (tests[each], history.change(each).breadth) for each in tests} if history else {}
+    tested = (
+        {each: TestedChange(tests[each], history.change(each).breadth) for each in tests} if history else {}
+    )
     activity = ActivityWords(tally) if tally else None
     file_reasons = cache(scored.reasons.reasons)
     shares, branches = scores.expected / scores.expected.sum(), layout.region_sums(layout.decisions)

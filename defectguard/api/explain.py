@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import msgspec
-import numpy as np
 
 from defectguard.api.covered_results import covered_explanation
 from defectguard.api.file_risks import file_risks
@@ -21,12 +20,12 @@ from defectguard.api.targets import function_at, function_named
 from defectguard.api.tree_facts import gather_facts
 from defectguard.cache.versions import space_for
 from defectguard.errors import DefectGuardError
+from defectguard.repo.history.companions import companions
 from defectguard.risk.regions.scores import RegionScores
 from defectguard.text import decode
 
 FEWEST_SHARED_COMMITS = 3
 LEAST_SHARE = 0.2
-WIDEST_COMMIT = 20  # files; wider commits pair files that have nothing to do with each other
 
 
 def explain(
@@ -88,21 +87,17 @@ def explanation(
 
 
 def _companions(scored: ScoredTree, file: int) -> list[Companion]:
-    tally = scored.scores.evidence.tally
-    if tally is None:
+    history, paths = scored.facts.history, scored.facts.measured.paths
+    if history is None:
         return []
-    events, narrow = tally.events, tally.history.breadth <= WIDEST_COMMIT
-    own = np.zeros_like(narrow)
-    own[events.commit[events.subject == file]] = True
-    shared = np.bincount(events.subject[(own & narrow)[events.commit]], minlength=tally.size).tolist()
-    least = max(FEWEST_SHARED_COMMITS, LEAST_SHARE * shared[file])
-    paths = scored.facts.measured.paths
-    found = [
-        Companion(paths[other], count, count / shared[file])
-        for other, count in enumerate(shared)
-        if other != file and count >= least
+    others = set(paths) - {paths[file]}
+    [past] = history.files([scored.facts.versions[file]])
+    positions = [visit.position for visit in past.visits]
+    return [
+        Companion(each.path, each.shared, each.share)
+        for each in companions(history, positions, lambda path: path if path in others else None)
+        if each.shared >= FEWEST_SHARED_COMMITS and each.share >= LEAST_SHARE
     ]
-    return sorted(found, key=lambda companion: -companion.shared_commits)
 
 
 def _maintainability(scored: ScoredTree, path: str) -> float | None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from defectguard.api.history_used import iso_date
 from defectguard.api.results import FixCommit
 from defectguard.api.scored_tree import ScoredTree
+from defectguard.repo.history.commits import iso_date
 from defectguard.repo.history.history import History
 from defectguard.risk.activity import Tally
 

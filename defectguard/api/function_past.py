@@ -2,21 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import PurePosixPath
 
-from defectguard.api.history_used import iso_date
 from defectguard.api.results import PastVersion
 from defectguard.api.tree_facts import TreeFacts
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.metrics.owners import NO_FUNCTION, line_owners
 from defectguard.metrics.records import FunctionMetrics, Measurement, Outline
+from defectguard.repo.history.commits import iso_date
+from defectguard.repo.history.companions import files_by_change
 from defectguard.repo.history.lines import Touch
 from defectguard.repo.history.rules import PENDING
+from defectguard.risk.changes.likely_tests import Subject, TestedChange, likely_tests
 
 MOST_TESTS = 2
 MOST_VERSIONS = 7  # each has to be parsed
-_LEAST_VOTES = 1
-_NAMESAKE_WEIGHT = 3
 
 
 def tests_by_change(facts: TreeFacts, positions: Iterable[int]) -> dict[int, list[str]]:
@@ -25,26 +24,14 @@ def tests_by_change(facts: TreeFacts, positions: Iterable[int]) -> dict[int, lis
     if history is None:
         return {}
     tests = {each.path for each in facts.measured.skipped if each.kind == "test"}
-    tested = [position for position in set(positions) if history.change(position).with_tests]
-    return {
-        position: sorted({each.path for each in diff.footprints if each.churn} & tests)
-        for position, diff in zip(tested, history.diffs(tested), strict=True)
-    }
+    tested = [position for position in positions if history.change(position).with_tests]
+    return files_by_change(history, tested, lambda path: path if path in tests else None)
 
 
-def usual_tests(path: str, changes: Iterable[tuple[Sequence[str], int]]) -> list[str]:
-    """Each change, given as its tests and its breadth, has one vote to share out among its files.
-
-    A test named after `path` counts more.
-    """
-    stem = PurePosixPath(path).stem.lower()
-    votes: dict[str, float] = {}
-    for tests, breadth in changes:
-        for test in tests:
-            weight = _NAMESAKE_WEIGHT if stem in test.rpartition("/")[2].lower() else 1
-            votes[test] = votes.get(test, 0) + weight / max(len(tests), breadth)
-    ranked = sorted(votes, key=lambda test: -votes[test])
-    return [test for test in ranked[:MOST_TESTS] if votes[test] >= max(_LEAST_VOTES, votes[ranked[0]] / 2)]
+def usual_tests(path: str, changes: Iterable[TestedChange]) -> list[str]:
+    """Those that stand out among the tests of these changes to code in `path`, which come newest first."""
+    subject = Subject(path, [each for each in changes if each.tests])
+    return [each.path for each in likely_tests([subject], (), sure=True)[:MOST_TESTS]]
 
 
 def past_versions(facts: TreeFacts, file: int, function: int) -> list[PastVersion]:

@@ -1,7 +1,6 @@
 """Opening a project's history, and saying which was used."""
 
 import re
-from datetime import UTC, datetime, timedelta
 
 from defectguard.api.product_code import ProductCode
 from defectguard.api.progress import Progress, stage
@@ -12,6 +11,7 @@ from defectguard.patterns import TimedPattern
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
 from defectguard.repo.history.archive import Archive
+from defectguard.repo.history.commits import iso_date
 from defectguard.repo.history.history import Extent
 from defectguard.repo.history.rules import Rules, ignored_revisions
 from defectguard.repo.trees import Tree
@@ -50,10 +50,6 @@ def why_no_history(project: Project) -> tuple[HistoryUsed, list[str]]:
     if project.repository.is_unborn():
         return HistoryUsed("none", f"no commits yet: {_NOT_USED}"), []
     return describe_failure(None, GitError("the commit HEAD is missing"))
-
-
-def iso_date(time: int) -> str:
-    return (datetime.fromtimestamp(0, UTC) + timedelta(seconds=time)).date().isoformat()
 
 
 def describe_failure(head: str | None, error: GitError) -> tuple[HistoryUsed, list[str]]:

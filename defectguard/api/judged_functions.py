@@ -1,21 +1,20 @@
-"""From a change to the functions that it edited, their records, and the findings on them."""
+"""From a change to the functions that it edited, their records, and the verdicts on them."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from defectguard.api.change_results import Finding
+from defectguard.api.earlier_fixes import EarlierFixes, Undone
 from defectguard.api.measured_tree import outline_of
 from defectguard.api.progress import Progress, stage
 from defectguard.api.project import Project
-from defectguard.api.scored_changes import ChangeScorer
 from defectguard.api.selection import Selector
 from defectguard.cache.store import Store
+from defectguard.metrics.owners import NO_FUNCTION
 from defectguard.metrics.records import Outline
-from defectguard.patterns import path_matcher
+from defectguard.repo.base_files import BaseFiles
 from defectguard.repo.changes.diff_tree import LARGEST_PATCH_BYTES
 from defectguard.repo.changes.patches import Diff, Edit, written_lines
 from defectguard.repo.changes.pending import Versions
@@ -23,13 +22,14 @@ from defectguard.repo.git.earlier_versions import earlier_versions
 from defectguard.repo.git.repository import Objects
 from defectguard.repo.history.history import History
 from defectguard.repo.history.records import Record, function_records
-from defectguard.risk.changes import finding_words
-from defectguard.risk.changes.findings import fixes_for_a_record, function_signals
+from defectguard.repo.history.traces import Trace
+from defectguard.risk.changes.findings import Case, EarlierFix
 from defectguard.risk.changes.function_edits import Function, FunctionEdit, edited_functions
-from defectguard.risk.changes.kinds import KINDS, Verdict, verdict_on
+from defectguard.risk.changes.guards import Guard
+from defectguard.risk.changes.kinds import Verdict, verdict_on
 from defectguard.risk.changes.restored import paths_of, with_restored
 from defectguard.risk.changes.source_text import SourceText
-from defectguard.risk.levels import LEVELS
+from defectguard.risk.changes.undoing import Undoing
 
 MOST_FILES = 2_000
 # What git stores in place of a file that a filter restores on disk. Beside it, all code would look new.
@@ -42,6 +42,17 @@ class Judged(NamedTuple):
     edit: FunctionEdit
     record: Record
     verdict: Verdict | None
+    earlier: EarlierFix | None = None  # the fix that the verdict is about
+
+
+class UndoneIn(NamedTuple):
+    """A fix that is undone in one file. The function's index may be NO_FUNCTION."""
+
+    trace: Trace
+    undoing: Undoing
+    function: Function
+    line: int  # from 0
+    record: Record
 
 
 @dataclass
@@ -50,16 +61,16 @@ class Review:
     skipped: dict[str, str] = field(default_factory=dict)
     inline_tests_changed: bool = False
     texts: dict[str, SourceText] = field(default_factory=dict)  # the new versions that were parsed
+    fixes: EarlierFixes | None = None
+
+    def guard(self, position: int) -> Guard | None:
+        return self.fixes.guard(position) if self.fixes else None
 
 
 class FunctionJudge:
-    def __init__(
-        self, project: Project, objects: Objects, scorer: ChangeScorer, progress: Progress | None
-    ) -> None:
-        self._objects = objects
-        self._scorer, self._store, self._advance = scorer, project.store, stage(progress, "Measuring")
+    def __init__(self, project: Project, objects: Objects, progress: Progress | None) -> None:
+        self._objects, self._store, self._advance = objects, project.store, stage(progress, "Measuring")
         self._is_included = Selector(project.settings).is_included
-        self._is_ignored = _ignore_rule(project.settings.ignore)
         self._old_text = lru_cache(_FILES_KEPT)(_source_text)
         self._traced = lru_cache(_FILES_KEPT)(_records)
 
@@ -69,7 +80,7 @@ class FunctionJudge:
         contents: Mapping[str, Versions],
         judged: Mapping[str, Mapping[str, bool]],
         history: History,
-        base: str | None,
+        base: BaseFiles,
         *,
         unsaved: bool = False,
     ) -> Review:
@@ -89,12 +100,7 @@ class FunctionJudge:
         wanted = _edits_to_parse(diffs[0], written, judged)
         old, new = {}, {}
         for done, (position, edit) in enumerate(wanted.items(), 1):
-            forced = self._is_included(edit.path) or judged.get(edit.path, {}).get("generated") is False
-            before = self._old_text(
-                edit.old_path, edit.old_blob, contents[edit.old_path].old, forced, self._store
-            )
-            store = Store(None) if unsaved else self._store
-            after = _source_text(edit.path, edit.blob, contents[edit.path].new, forced, store)
+            before, after = self._versions(edit, contents, judged, unsaved=unsaved)
             if isinstance(before, str) and not (contents[edit.old_path].old or b"").startswith(_STAND_INS):
                 before = SourceText(edit.old_path, b"", _NO_CODE)  # the diff still shows what is new
             if isinstance(before, SourceText) and isinstance(after, SourceText):
@@ -107,29 +113,66 @@ class FunctionJudge:
                 )
             self._advance(done, len(wanted))
 
-        fixes_needed = fixes_for_a_record(self._scorer.recent_facts(history))
+        review.fixes = EarlierFixes(self._objects, history, base, patches[0], contents, judged)
         edits = list(edited_functions(patches[0], old, new, written))
-        for each in self._with_restored(edits, contents, base):
+        for each in self._with_restored(edits, contents, base.commit):
             record = self._record(each.old, history)
-            review.functions.append(Judged(each, record, verdict_on(each, record, fixes_needed)))
+            earlier = review.fixes.touched_by(each, record)
+            verdict = verdict_on(Case(each, earlier))
+            is_about_fix = verdict and verdict.kind == "fix-prone"
+            review.functions.append(Judged(each, record, verdict, earlier if is_about_fix else None))
         return review
 
-    def findings(self, review: Review, tests_changed: bool) -> tuple[list[Finding], int]:
-        """Riskiest first, and the number of those silenced."""
-        found = [(edit, record, verdict) for edit, record, verdict in review.functions if verdict]
-        findings = [
-            self._finding(edit, record, verdict, tests_changed)
-            for edit, record, verdict in found
-            if not (edit.new.text.is_silenced(edit.new.index) or self._is_ignored(edit.new))
-        ]
-        findings.sort(key=lambda each: (-LEVELS.index(each.level), -each.edit_risk, each.path, each.line))
-        return findings, len(found) - len(findings)
+    def undone(
+        self,
+        review: Review,
+        contents: Mapping[str, Versions],
+        judged: Mapping[str, Mapping[str, bool]],
+        history: History,
+        *,
+        unsaved: bool = False,
+    ) -> list[UndoneIn]:
+        """A file that only lost lines has not been parsed yet."""
+        found = []
+        for each in review.fixes.undone() if review.fixes else ():
+            before, after = self._versions(each.edit, contents, judged, unsaved=unsaved)
+            if isinstance(before, SourceText) and isinstance(after, SourceText):
+                found.append(self._placed(each, before, after, history))
+        return found
+
+    def _placed(self, undone: Undone, before: SourceText, after: SourceText, history: History) -> UndoneIn:
+        trace, edit, undoing = undone
+        line = max(min(undoing.line, len(after.owners) - 1), 0)
+        was = _owner(before, undoing.removed[0] if undoing.removed else undoing.hunk.old_start)
+        now = _owner(after, line)
+        if not undoing.restored and was != NO_FUNCTION:  # the gap may be at the end of its function
+            namesakes = [at for at in range(len(after.functions)) if after.name(at) == before.name(was)]
+            now = min(namesakes, key=lambda at: _distance(after, at, line), default=now)
+        if now != NO_FUNCTION:
+            line = min(max(line, after.functions[now].start_line - 1), after.functions[now].end_line - 1)
+        record = self._record(Function(edit.old_path, edit.old_blob, before, was), history)
+        return UndoneIn(trace, undoing, Function(edit.path, edit.blob, after, now), line, record)
+
+    def _versions(
+        self,
+        edit: Edit,
+        contents: Mapping[str, Versions],
+        judged: Mapping[str, Mapping[str, bool]],
+        *,
+        unsaved: bool,
+    ) -> tuple[SourceText | str, SourceText | str]:
+        forced = self._is_included(edit.path) or judged.get(edit.path, {}).get("generated") is False
+        before = self._old_text(
+            edit.old_path, edit.old_blob, contents[edit.old_path].old, forced, self._store
+        )
+        store = Store(None) if unsaved else self._store
+        return before, _source_text(edit.path, edit.blob, contents[edit.path].new, forced, store)
 
     def _with_restored(
         self, edits: list[FunctionEdit], contents: Mapping[str, Versions], base: str | None
     ) -> list[FunctionEdit]:
         """Earlier versions are read only for the edits that would be blamed for growth."""
-        blamed = [index for index, edit in enumerate(edits) if verdict_on(edit, Record(), fixes_needed=1)]
+        blamed = [index for index, edit in enumerate(edits) if verdict_on(Case(edit))]
         if not (blamed and base):
             return edits
         paths = sorted({path for index in blamed for path in paths_of(edits[index])})
@@ -143,27 +186,14 @@ class FunctionJudge:
             return Record()
         return self._traced(history, old.path, old.blob, old.text).get(old.index, Record())
 
-    def _finding(self, edit: FunctionEdit, record: Record, verdict: Verdict, tests_changed: bool) -> Finding:
-        kind, name = verdict.kind, edit.new.text.name(edit.new.index)
-        context = finding_words.Context(edit, record, tests_changed)
-        headline, evidence, step = KINDS[kind].wording(context)
-        if not tests_changed:
-            evidence.append(finding_words.NO_TEST)
-        return Finding(
-            path=edit.new.path,
-            line=finding_words.telling_line(edit),
-            function=name,
-            start_line=edit.new.metrics.start_line,
-            end_line=edit.new.metrics.end_line,
-            kind=kind,
-            level=verdict.level,
-            advice_only=KINDS[kind].advice_only,
-            edit_risk=self._scorer.model.functions.chance(function_signals(edit, record)),
-            message=f"{name} {headline}: {'; '.join(evidence)}. {step}",
-            evidence=evidence,
-            next_step=step,
-            headline=headline,
-        )
+
+def _owner(text: SourceText, line: int) -> int:
+    return text.owners[line] if line < len(text.owners) else NO_FUNCTION
+
+
+def _distance(text: SourceText, function: int, line: int) -> int:
+    span = text.functions[function]
+    return max(span.start_line - 1 - line, line - span.end_line, 0)
 
 
 def _records(history: History, path: str, blob: str, text: SourceText) -> dict[int, Record]:
@@ -190,19 +220,3 @@ def _source_text(path: str, blob: str, content: bytes | None, forced: bool, stor
     if outline in ("empty", "test"):  # a Rust file may hold nothing but tests
         outline = _NO_CODE
     return outline if isinstance(outline, str) else SourceText(path, content or b"", outline)
-
-
-def _ignore_rule(patterns: Sequence[str]) -> Callable[[Function], bool]:
-    parts = [pattern.partition("::") for pattern in patterns]
-    whole_file = path_matcher("ignore", [path for path, _, name in parts if not name])
-    named = [(path_matcher("ignore", [path]), name) for path, _, name in parts if name]
-
-    def is_ignored(function: Function) -> bool:
-        full = function.text.name(function.index)
-        names = (full, full.replace("::", ".").rpartition(".")[2])
-        return whole_file(function.path) or any(
-            holds(function.path) and any(fnmatchcase(name, pattern) for name in names)
-            for holds, pattern in named
-        )
-
-    return is_ignored

@@ -58,7 +58,7 @@ def check(
         result = checking.check(
             place, staged=staged, base=base, commit=commit, settings=settings, progress=progress
         )
-    report.deliver(result)
+    report.deliver(result, [place])
     _gate(result, level)
 
 
@@ -82,13 +82,13 @@ def commits(
     output: options.OutputFile = None,
 ) -> None:
     """Rank commits by their risk of having brought in a bug."""
-    from defectguard.api.commits import rank_commits
+    from defectguard.api import commits as ranking
 
     settings = flags.settings_for([place])
     report = Output(format, output, inputs=[settings.source])
     top = top or (None if report.format == "json" else DEFAULT_TOP)
     with _progress() as progress:
-        result = rank_commits(place, revisions or (), top=top, settings=settings, progress=progress)
+        result = ranking.commits(place, revisions or (), top=top, settings=settings, progress=progress)
     report.deliver(result)
 
 
@@ -99,6 +99,7 @@ def hook(flags: ScoringFlags, fail_on: FailOn = None) -> None:
     from defectguard.api import check as checking
     from defectguard.cli.hook_stage import hook_stage
     from defectguard.repo.git.revisions import UnrelatedHistoryError
+    from defectguard.report.layouts.check import in_brief
 
     level = fail_on if fail_on is None else checking.gate_level(fail_on)
     settings = flags.settings_for([Path()])
@@ -120,7 +121,7 @@ def hook(flags: ScoringFlags, fail_on: FailOn = None) -> None:
                 raise
         else:
             if result.files or result.skipped or not stage.by_hand:
-                report.deliver(result)
+                report.deliver(in_brief(result))
                 _gate(result, level)
                 return
 

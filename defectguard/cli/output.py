@@ -70,7 +70,7 @@ class Output:
             return _page(result, about)
         render: Callable[..., str] = import_module(f"defectguard.report.formats.{self.format}").render
         if self.format == "markdown":
-            return render(lay_out(result))
+            return render(_with_links(result, about))
         if self.format == "csv":
             return render(*sheet(result))
         return render(result)
@@ -101,6 +101,18 @@ def _check_page(file: Path | None) -> None:
     plotting_library()
     if file is None and sys.stdout and sys.stdout.isatty():
         raise DefectGuardError("the HTML report is too long for a terminal: add --output report.html")
+
+
+def _with_links(result: object, about: Sequence[Path]) -> Document:
+    """A committed change's places link to its host, if the commit can be there."""
+    from defectguard.api.change_results import CheckResult
+    from defectguard.api.permalinks import commit_permalinks
+    from defectguard.report.layouts import check
+
+    if not (isinstance(result, CheckResult) and result.head and about):
+        return lay_out(result)
+    links = commit_permalinks(real_path(about[0]), result.head)
+    return check.lay_out(result, links.host if links and not links.unpushed else None)
 
 
 def _page(result: object, about: Sequence[Path]) -> str:

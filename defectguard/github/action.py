@@ -19,10 +19,12 @@ from defectguard.github.origin import Origin
 from defectguard.github.trust import trust
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Repository, find_repository
+from defectguard.repo.hosts import GITHUB
 from defectguard.report import phrases
 from defectguard.report.escaping import markdown_text
 from defectguard.report.formats import github, json, markdown, sarif
 from defectguard.report.layouts import lay_out
+from defectguard.report.layouts.check import one_screen
 from defectguard.risk.wording import counted
 
 FILES_IN_A_SCAN = 15
@@ -43,9 +45,9 @@ def run(settings_for: Callable[[Inputs], Settings], log: Log) -> bool:
         result = shown = check(repository.root, base=comparison.base, settings=settings)
         if comparison.shown:
             shown = with_lines_of(comparison.shown, result, repository)
-        report = _publish(job, result, shown, log)
+        _publish(job, result, shown, log)
         log.say(f"{counted(len(result.findings), 'finding')} in {counted(result.files, 'changed file')}.")
-        _comment(job, report, shown, log)
+        _comment(job, shown, log)
     log.write(github.render(shown, warnings_spent=len(log.warnings)))
     level = job.inputs.fail_on
     if level and trips_gate(result, level):
@@ -102,12 +104,11 @@ def _publish_scan(job: Job, repository: Repository, settings: Settings, log: Log
         _publish(job, scanned, scanned, log)
 
 
-def _publish(job: Job, result: CheckResult | ScanResult, shown: CheckResult | ScanResult, log: Log) -> str:
-    """Write the reports and the outputs, and return the Markdown."""
+def _publish(job: Job, result: CheckResult | ScanResult, shown: CheckResult | ScanResult, log: Log) -> None:
+    """Write the reports and the outputs."""
     for line in (*result.notices, phrases.history(result.history)):
         log.say(line)
-    warnings = "".join(f"> **Warning:** {markdown_text(warning)}\n\n" for warning in log.warnings)
-    report = warnings + markdown.render(lay_out(shown))
+    report = _markdown(job, shown, log, with_rest=True)
     outputs.write_summary(job.summary_file, report)
     folder = outputs.new_report_folder(job.temporary_folder)
     reports = {
@@ -125,19 +126,27 @@ def _publish(job: Job, result: CheckResult | ScanResult, shown: CheckResult | Sc
         outputs.write(file, text)
         values[name] = file.absolute()
     outputs.write_outputs(job.output_file, values)
-    return report
 
 
-def _comment(job: Job, report: str, result: CheckResult, log: Log) -> None:
+def _markdown(job: Job, result: CheckResult | ScanResult, log: Log, *, with_rest: bool) -> str:
+    warnings = "".join(f"> **Warning:** {markdown_text(warning)}\n\n" for warning in log.warnings)
+    if isinstance(result, ScanResult):
+        return warnings + markdown.render(lay_out(result))
+    host = GITHUB.at(f"{job.server_url}/{job.repository}")
+    return warnings + markdown.render(one_screen(result, host, with_rest=with_rest), title_level=3)
+
+
+def _comment(job: Job, result: CheckResult, log: Log) -> None:
     pull, token = job.event.pull_request, job.inputs.token
     if not job.inputs.comment or not pull:
         return
     if not token:
         log.warn("No comment was posted: the input token is empty.")
         return
+    report = _markdown(job, result, log, with_rest=False)
     try:
         client = Client(job.api_url, token)
-        keep_comment(client, job.repository, pull.number, report, create=bool(result.findings))
+        keep_comment(client, job.repository, pull.number, report, create=not result.plain)
     except ForbiddenError as error:
         log.warn(
             f"No comment was posted ({error}). That needs `pull-requests: write`, which pull requests "

@@ -49,6 +49,7 @@ def with_lines_of(commit: str, result: CheckResult, repository: Repository) -> C
 
     return replace(
         result,
+        head=commit,
         findings=list(map(moved, result.findings)),
         regions=list(map(moved_region, result.regions)),
         read_first=list(map(moved_function, result.read_first)),

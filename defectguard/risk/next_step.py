@@ -1,6 +1,5 @@
 """Next steps: the one thing most worth doing about a function, as it stands or as a change left it."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from defectguard.risk.changes.thresholds import TANGLED, VERY_RISKY
@@ -8,8 +7,6 @@ from defectguard.risk.wording import counted, line_ranges
 
 Action = Literal["test", "split", "read"]
 Lines = tuple[int, int]  # the first and the last, from 1
-
-_FIXES_TO_SHOW = 3
 
 
 class Step(NamedTuple):
@@ -50,9 +47,18 @@ def extract_changed(lines: Lines, branches: int) -> str:
     return f"Move the changed code in {line_ranges([lines])} ({branches} branches) into a helper."
 
 
-def recheck_fixes(commits: Sequence[str], *, tested: bool) -> str:
-    """For a change to a function with these earlier fixes, newest first."""
-    action = "Check" if tested else "Add a test, and check"
-    holds = "fixes still hold" if len(commits) > 1 else "fix still holds"
-    earlier = " ".join(commit[:7] for commit in commits[:_FIXES_TO_SHOW])
-    return f"{action} that the earlier {holds}: git show {earlier}"
+def recheck_fix(commit: str, test: str | None) -> str:
+    """For a change to the lines of a fix. `test` is the one that came with it, if it is still there."""
+    if test:
+        return f"Run its test, {test}."
+    return f"Check by hand that its bug stays fixed, or add a test: git show {commit[:7]}"
+
+
+def keep_fix(commit: str, test: str | None) -> str:
+    if test:
+        return f"Keep the fix, unless its test still passes without it: {test}."
+    return f"Keep the fix, or show with a test that its bug cannot return: git show {commit[:7]}"
+
+
+def learn_from_revert(commit: str) -> str:
+    return f"Check that this change avoids what went wrong then: git show {commit[:7]}"

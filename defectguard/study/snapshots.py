@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from defectguard.api.history_used import iso_date, open_archive
+from defectguard.api.history_used import open_archive
 from defectguard.api.product_code import ProductCode
 from defectguard.api.progress import Progress
 from defectguard.api.project import Project
@@ -12,7 +12,7 @@ from defectguard.api.tree_facts import TreeFacts, gather_facts
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.repo.git.repository import Repository
-from defectguard.repo.history.commits import YEAR, Graph
+from defectguard.repo.history.commits import YEAR, Graph, iso_date
 from defectguard.repo.trees import CommitTree
 from defectguard.study.labels import Labels, LaterFix
 

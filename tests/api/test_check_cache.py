@@ -5,7 +5,7 @@ import random
 import pytest
 
 from defectguard.api.check import check
-from defectguard.api.commits import rank_commits
+from defectguard.api.commits import commits
 from defectguard.api.settings import Settings
 from defectguard.repo.history import archive, pages
 from defectguard.report.formats.json import render
@@ -62,7 +62,7 @@ def test_output_is_the_same_with_any_cache_as_history_is_rewritten(
         assert render(warm) == render(check(repo.path, settings=Settings(cache=False))), step.__name__
         findings += len(warm.findings)
         repo.git("checkout", "-q", ".")
-    assert rank_commits(repo.path) == rank_commits(repo.path, settings=Settings(cache=False))
+    assert commits(repo.path) == commits(repo.path, settings=Settings(cache=False))
     assert findings >= 3  # so the records of fixes were compared too
 
 

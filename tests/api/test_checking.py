@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from defectguard.api.check import check, open_checker
-from defectguard.api.commits import rank_commits
+from defectguard.api.commits import commits
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 
@@ -99,7 +99,7 @@ def test_a_merge_is_judged_on_lines_new_to_both_parents(forked, function):
     forked.git("add", "-A")
     assert names(forked.path, staged=True) == ["slipped_in"]
     merge = forked.commit("Merge")
-    ranked = {each.commit: each for each in rank_commits(forked.path).commits}
+    ranked = {each.commit: each for each in commits(forked.path).commits}
     assert ranked[merge].reasons[0].startswith("+4") and len(ranked) == 4
     # A pull request's merge commit stands for the whole branch.
     assert names(forked.path, base="main") == ["ours", "slipped_in"]
@@ -158,7 +158,7 @@ def test_no_program_from_the_settings_ever_runs(started, function, tmp_path):
 
     assert names(started.path) == names(started.path, staged=True) == ["fresh"]
     assert names(started.path, base="HEAD~") == []
-    assert rank_commits(started.path).total == 2
+    assert commits(started.path).total == 2
     assert not ran.exists()
     started.git("config", "--remove-section", "filter.long")
     started.git("-c", "core.fsmonitor=false", "diff-index", "HEAD")
@@ -219,7 +219,7 @@ def test_a_change_scores_the_same_before_and_after_it_is_committed(busy_repo, fu
     assert uncommitted.reasons[1].startswith("it had 15 fixes in ")
 
     busy_repo.commit("Add")
-    [commit] = rank_commits(busy_repo.path, "HEAD~..").commits
+    [commit] = commits(busy_repo.path, "HEAD~..").commits
     assert commit.risk == check(busy_repo.path, base="HEAD~").risk == uncommitted.risk
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from defectguard.api.commits import rank_commits
+from defectguard.api.commits import commits
 from defectguard.errors import DefectGuardError
 
 
 def risks(repo, *revisions):
-    return {each.commit: each.risk for each in rank_commits(repo.path, revisions).commits}
+    return {each.commit: each.risk for each in commits(repo.path, revisions).commits}
 
 
 def test_larger_changes_and_often_fixed_files_rank_first(busy_repo, function):
@@ -14,10 +14,10 @@ def test_larger_changes_and_often_fixed_files_rank_first(busy_repo, function):
 
     calm, large, hot = grow("pkg/mod01.py", 2), grow("pkg/mod09.py", 60), grow("pkg/mod08.py", 2)
     prose = busy_repo.commit("Explain", {"README.md": "words\n" * 500})
-    result = rank_commits(busy_repo.path, "HEAD~4..")
+    result = commits(busy_repo.path, "HEAD~4..")
     assert [each.commit for each in result.commits] == [large, hot, calm, prose]
     assert (result.commits[0].percentile > 98, result.commits[-1].risk) == (True, 0)
-    top = rank_commits(busy_repo.path, top=3)
+    top = commits(busy_repo.path, top=3)
     assert (len(top.commits), top.total) == (3, 184)
 
 

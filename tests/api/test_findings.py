@@ -58,11 +58,10 @@ def test_a_finding_sits_on_a_changed_line_with_evidence_and_a_step(repo, functio
     [finding] = check(repo.path).findings
     assert (finding.path, finding.line, finding.start_line, finding.end_line) == ("app.py", 13, 1, 46)
     assert finding.message == (
-        "solve grew more complex: complexity 14 -> 23; 46 lines; no test changed. "
+        "solve grew more complex: complexity 14 -> 23; 46 lines. "
         "Move lines 13-29 (9 branches) into a new function."
     )
-    repo.write({"tests/data/case.txt": "any kind of file"})
-    assert check(repo.path).findings[0].evidence == ["complexity 14 -> 23", "46 lines"]
+    assert finding.evidence == ["complexity 14 -> 23", "46 lines"]
 
 
 def test_scattered_growth_points_at_its_densest_part(repo, function):
@@ -75,15 +74,18 @@ def test_scattered_growth_points_at_its_densest_part(repo, function):
     )
 
 
-def test_a_logic_edit_where_fixes_cluster_is_advice(fragile):
-    change(fragile, "app.py", "value > 12:", "value >= 12 and ready:")
+def test_an_edit_of_what_a_fix_wrote_is_advice(fragile):
+    change(fragile, "app.py", "solve_step_9 + 1", "solve_step_9 + 2")
     result = check(fragile.path)
     [finding] = result.findings
-    newest, *older = (commit[:7] for commit in reversed(fragile.fixes))
-    assert (finding.kind, finding.level, finding.advice_only) == ("fix-prone", "low", True)
-    assert fragile.read("app.py").splitlines()[finding.line - 1] == "    if value >= 12 and ready:"
-    assert finding.evidence[0] == f'fixed 3 times within a year, last in {newest} "Fix case 20"'
-    assert finding.next_step.endswith(" ".join(["git show", newest, *older]))
+    fix = fragile.fixes[1]
+    assert (finding.kind, finding.level, finding.advice_only, finding.fix) == ("fix-prone", "low", True, fix)
+    assert fragile.read("app.py").splitlines()[finding.line - 1] == "        value += solve_step_9 + 2"
+    assert finding.evidence == [
+        f'old line {finding.line} came from {fix[:7]} "Fix case 9" (2020-09-16)',
+        "fixed 3 times within a year",
+    ]
+    assert finding.next_step.endswith(f"add a test: git show {fix[:7]}")
     assert not any(trips_gate(result, level) for level in ("low", "medium", "high"))
     assert found(fragile, settings=Settings(history=False)) == []
     assert found(fragile, settings=Settings(not_fix_patterns=("case",))) == []
@@ -92,11 +94,9 @@ def test_a_logic_edit_where_fixes_cluster_is_advice(fragile):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("value > 12", "value >= 12"),
-        ("min(1)", "max(1)"),
-        ("'x'", "'y'"),
-        ("value += solve_step_5", "value += solve_step_6"),
-        ("    if value > 7:\n", "    log(value)\n    if value > 7:\n"),
+        ("solve_step_3 + 1", "solve_step_3 - 1"),
+        ("solve_step_3 + 1", "solve_step_3 + 1 + extra"),
+        ("value += solve_step_3 + 1", "value += max(solve_step_3, 1)"),
     ],
 )
 def test_small_edits_of_logic_are_noticed(fragile, old, new):
@@ -116,7 +116,11 @@ def test_small_edits_of_logic_are_noticed(fragile, old, new):
         pytest.param("value", "amount", id="renamed variable"),
         pytest.param("solve", "resolve", id="renamed function and names"),
         pytest.param("    if value > 7:\n        value += solve_step_7\n", "", id="deleted branch"),
-        pytest.param("solve_step_9 + 1", "solve_step_9", id="deleted operand"),
+        pytest.param("value > 12", "value >= 12", id="a line that no fix wrote"),
+        pytest.param("value += solve_step_9", "total += solve_step_9", id="the rest of a fixed line"),
+        pytest.param(
+            "solve_step_9 + 1", "(\n            solve_step_9 + 1\n        )", id="fixed line wrapped"
+        ),
         pytest.param(
             "    if value > 7:\n        value += solve_step_7\n", "    value = f(7)\n", id="simpler"
         ),
@@ -142,11 +146,12 @@ def test_harmless_edits_get_no_finding(fragile, old, new, staged):
     ],
 )
 def test_joining_or_splitting_a_string_is_formatting(fragile, one, other, findings):
-    fragile.edit("Reword", "app.py", "'x'", f"say({one})")
+    start = fragile.git("rev-parse", "HEAD")
     for old, new in ((one, other), (other, one)):
+        fragile.git("reset", "-q", "--hard", start)
+        fragile.edit("Fix the message", "app.py", "'x'", f"say({old})")
         change(fragile, "app.py", old, new)
         assert len(found(fragile)) == findings
-        fragile.commit("Reformat")
 
 
 def test_moved_renamed_and_deleted_code_gets_no_finding(fragile):
@@ -210,12 +215,12 @@ def test_a_function_that_moves_is_still_judged_on_what_it_gained(repo, function)
     assert (finding.path, finding.line, finding.evidence[0]) == ("b.py", 42, "complexity 21 -> 25")
 
 
-def test_the_record_follows_renames_and_fades_after_a_year(fragile):
-    fragile.commit("Rename", {"app.py": None, "pkg/core.py": fragile.read("app.py")}, days=300)
-    change(fragile, "pkg/core.py", "value > 12", "value >= 12")
+def test_a_fix_is_followed_through_renames_and_fades_after_two_years(fragile):
+    fragile.commit("Rename", {"app.py": None, "pkg/core.py": fragile.read("app.py")}, days=665)
+    change(fragile, "pkg/core.py", "solve_step_3 + 1", "solve_step_3 + 2")
     assert found(fragile) == [("solve", "fix-prone", "low")]
     fragile.commit("Later", days=65)
-    change(fragile, "pkg/core.py", "value > 13", "value >= 13")
+    change(fragile, "pkg/core.py", "solve_step_9 + 1", "solve_step_9 + 2")
     assert found(fragile) == []
 
 
@@ -232,30 +237,8 @@ def test_only_focused_fixes_make_a_record(repo, function, files, findings):
     for step, subject in enumerate(["Start", "Fix all", "Fix all again"]):
         source = function("solve").replace("> 0", f"> {step}0")
         repo.commit(subject, {f"mod{index}.py": source for index in range(files)})
-    change(repo, "mod0.py", "> 1", ">= 1")
+    change(repo, "mod0.py", "> 20", ">= 20")
     assert len(found(repo)) == findings
-
-
-def test_in_a_calm_repository_one_fix_is_a_record(repo, function):
-    def commit_to_other_file(subject):
-        one = "commit refs/heads/main\ncommitter A <a@example.com> {} +0000\ndata {}\n{}\n{}"
-        file = "M 100644 inline other.py\ndata 8\nx = {}\n"
-        parents = ["from refs/heads/main^0\n", *[""] * 99]
-        stream = (
-            one.format(repo.time, len(subject), subject, parent) + file.format(100 + step)
-            for step, parent in enumerate(parents)
-        )
-        repo.git("fast-import", "--quiet", stdin="".join(stream).encode())
-
-    repo.commit("Start", {"app.py": function("solve")})
-    fix = repo.edit("Fix the bound", "app.py", "> 0", ">= 0")
-    change(repo, "app.py", "> 1", ">= 1")
-    assert found(repo) == []  # too young to tell
-    commit_to_other_file("Extend")
-    [finding] = check(repo.path).findings
-    assert finding.next_step == f"Add a test, and check that the earlier fix still holds: git show {fix[:7]}"
-    commit_to_other_file("Fix it")
-    assert found(repo) == []
 
 
 def test_overloads_are_told_apart(repo):
@@ -365,7 +348,7 @@ def test_past_the_limit_the_largest_edits_are_judged(repo, function, monkeypatch
 
 
 def test_ignored_revisions_are_on_no_record(fragile):
-    change(fragile, "app.py", "value > 12", "value >= 12")
+    change(fragile, "app.py", "solve_step_3 + 1", "solve_step_3 + 2")
     assert found(fragile) == [("solve", "fix-prone", "low")]
     fragile.write({".git-blame-ignore-revs": fragile.git("rev-list", "HEAD")})
     assert found(fragile) == []

@@ -4,7 +4,7 @@ import pytest
 
 from defectguard import Settings, explain, review, scan
 from defectguard.api.check import check
-from defectguard.api.commits import rank_commits
+from defectguard.api.commits import commits
 
 
 def history_of(repo, path="a.py", **settings):
@@ -212,7 +212,7 @@ def test_excluded_and_generated_files_count_toward_no_limit_and_no_risk(started,
     assert check(started.path, settings=settings).risk == alone
     fix = started.commit("Fix crash")
     assert history_of(started, exclude=settings.exclude).last_fix == fix
-    assert rank_commits(started.path, "HEAD~..HEAD", settings=settings).commits[0].risk == alone
+    assert commits(started.path, "HEAD~..HEAD", settings=settings).commits[0].risk == alone
 
 
 @pytest.mark.parametrize("wrong", [1, 2])

@@ -15,11 +15,12 @@ def risky(small_repo, function):
 def test_check_advises_and_fails_only_when_asked(cli, risky):
     first = cli.run("check")
     assert "first run: reading the git history" in first.stderr
-    assert first.stdout.splitlines()[:4] == [
+    assert first.stdout.startswith("This change has a risk of 0.")
+    assert first.stdout.splitlines()[2:6] == [
         "1 finding in the uncommitted changes (1 file)",
         "",
         "medium  app/new.py:1 fresh is new and complex",
-        "  why   complexity 15; 30 lines; no test changed",
+        "  why   complexity 15; 30 lines",
     ]
     assert cli.run("check", "--fail-on", "high").stderr == ""
     failed = cli.run("check", "--fail-on", "medium", "-f", "markdown", status=1)

@@ -36,7 +36,7 @@ def test_a_real_install_with_no_inputs(runner, pull):
     assert [each["message"] for each in run.commands] == [finding["message"]]
     assert report(run)["history"]["state"] == "complete"
     assert (run.outputs["findings"], float(run.outputs["risk"])) == ("1", report(run)["risk"])
-    assert f"above {run.outputs['percentile']}% of recent commits" in run.summary
+    assert f"riskier than {run.outputs['percentile']}% of recent commits" in run.summary
     assert "pkg/parser.py" in run.summary
     assert run.summary == Path(run.outputs["markdown-file"]).read_text()
     assert list((runner.temp / "defectguard-cache").iterdir())
@@ -48,7 +48,9 @@ def test_the_percentile_output_is_rounded_as_in_the_summary(busy_repo, tmp_path)
     files = {"summary_file": tmp_path / "summary", "output_file": tmp_path / "output"}
     job = SimpleNamespace(**files, temporary_folder=tmp_path, inputs=SimpleNamespace(sarif_file=None))
     log = SimpleNamespace(say=print, warnings=[])
-    assert "above 53% of" in action._publish(job, result, result, log)
+    job.server_url, job.repository = "https://github.com", "octo/app"
+    action._publish(job, result, result, log)
+    assert "riskier than 53% of" in job.summary_file.read_text()
     assert "percentile=53\n" in job.output_file.read_text()
 
 
@@ -104,7 +106,8 @@ def test_names_and_inputs_stay_text_and_the_checkouts_code_is_not_run(runner, ho
     assert {each["name"] for each in run.commands} <= {"warning", "notice"}
     assert {path for path, _ in run.places} == {names[0], "##\\[error]x.py", names[2]}
     page = MarkdownIt().enable("table").render(run.summary)
-    assert not any(tag in page for tag in ("<img", "<a "))
+    assert "<img" not in page
+    assert page.count("<a ") == page.count(f"/blob/{report(run)['head']}/") > 0
     assert not (runner.workspace / "ran").exists()
 
 

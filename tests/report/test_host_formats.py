@@ -42,7 +42,7 @@ def test_annotations_of_a_check():
     assert github.render(MIXED).splitlines() == [
         "::warning file=src/a.py,line=7,title=defectguard%3A Risky function added::parse is new.",
         "::notice file=src/a.py,line=7,title=defectguard%3A Risky function made worse::parse is new.",
-        "::notice file=src/a.py,line=7,title=defectguard%3A Often-fixed function edited::parse is new.",
+        "::notice file=src/a.py,line=7,title=defectguard%3A Fixed code edited::parse is new.",
     ]
 
 

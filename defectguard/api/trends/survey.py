@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 
-from defectguard.api.history_used import iso_date
 from defectguard.api.measured_tree import MeasuredTree, measure_tree
 from defectguard.api.product_code import ProductCode
 from defectguard.api.progress import Progress
@@ -27,6 +26,7 @@ from defectguard.errors import DefectGuardError
 from defectguard.metrics.owners import NO_FUNCTION, line_owners
 from defectguard.metrics.records import TOP_LEVEL, Measurement
 from defectguard.repo.git.repository import Objects
+from defectguard.repo.history.commits import iso_date
 from defectguard.repo.history.history import History
 from defectguard.repo.history.records import function_records
 from defectguard.repo.trees import CommitTree

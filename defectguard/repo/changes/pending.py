@@ -12,13 +12,14 @@ from defectguard.repo.changes.committed import make_diffs
 from defectguard.repo.changes.patches import Diff
 from defectguard.repo.conventions import left_out_as
 from defectguard.repo.git.command import Git, path_text
-from defectguard.repo.git.repository import LARGEST_DIFFED_BYTES, Objects, Repository
-from defectguard.repo.trees import CONTENT_MISSING, CommitTree, DiskTree, Tree, too_large
+from defectguard.repo.git.repository import LARGEST_DIFFED_BYTES, Objects, Repository, blob_id
+from defectguard.repo.trees import CONTENT_MISSING, Blob, CommitTree, DiskTree, Tree, too_large
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=all")
 _ON_DISK, _UNMERGED = "on disk", "unmerged"
 _EMPTY_VARIABLE = "DEFECTGUARD_EMPTY"
 _MOST_DELETED = 100  # files of other kinds that are read, to see whether they gained a suffix
+_LARGEST_TEST_DATA = 64 * 2**20  # bytes; a larger file with a new timestamp counts as changed
 _QUICK = ("-c", "core.compression=0", "-c", "fastimport.unpackLimit=0", "-c", "core.fsync=none")
 _ANY_NAME = ("-c", "core.protectNTFS=false", "-c", "core.protectHFS=false")
 
@@ -69,10 +70,13 @@ def work_tree_change(repository: Repository, objects: Objects, parents: Sequence
         listings.append(listing)
     names = {name for listing in listings for name, (_, new) in listing.items() if new == _ON_DISK}
     disk = DiskTree.of_names(repository.root, Store(None), names)
+    disk.hash_name = repository.hash_name
     found = disk.identify(list(filter(objects.is_source, disk.paths)), LARGEST_DIFFED_BYTES)
     contents: dict[str, Content] = {
         path: blob if isinstance(blob, str) else disk.read([path])[0] for path, blob in found.items()
     }
+    for name in _only_touched(objects, disk, listings[0]):
+        del listings[0][name]
     return _read(objects, listings, contents)
 
 
@@ -135,6 +139,27 @@ def _without_filters(git: Git) -> list[str]:
         for driver in drivers
         for key in ("clean", "process", "required")
     ]
+
+
+def _only_touched(objects: Objects, disk: DiskTree, listing: Listing) -> list[bytes]:
+    """The files that are not source, such as a test's data, and have nothing new but their timestamp."""
+    suspects = {
+        path: name
+        for name, (old, new) in listing.items()
+        if old and new == _ON_DISK and not objects.is_source(path := path_text(name))
+        if left_out_as(path) == "test"
+    }
+    same = []
+    for path, blob in disk.identify(list(suspects), _LARGEST_TEST_DATA).items():
+        old = listing[suspects[path]][0]
+        if isinstance(blob, Blob) and (blob.id == old or _id_with_lf(disk, path) == old):
+            same.append(suspects[path])
+    return same
+
+
+def _id_with_lf(disk: DiskTree, path: str) -> str:
+    """What core.autocrlf would store."""
+    return blob_id((disk.read([path])[0] or b"").replace(b"\r\n", b"\n"), disk.hash_name)
 
 
 def _listing(output: bytes) -> Listing:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
@@ -89,3 +90,7 @@ def _commit(name: bytes, parents: bytes, when: bytes, author: bytes, message: by
     claimed = int(when) if when.isdigit() and float(when) <= LAST_DAY else 0
     person = author.decode(errors="replace")
     return Commit(name.decode(), parents.decode().split(), claimed, person, subject.strip(), body.strip())
+
+
+def iso_date(time: int) -> str:
+    return (datetime.fromtimestamp(0, UTC) + timedelta(seconds=time)).date().isoformat()

@@ -43,9 +43,10 @@ def render(document: Document, width: int = 80, *, unicode: bool = True) -> Text
     lines: list[Text] = []
     for block in document:
         if isinstance(block, Gap):
-            lines.append(Text())
+            if lines and lines[-1]:
+                lines.append(Text())
         elif isinstance(block, Heading):
-            if lines:
+            if lines and lines[-1]:
                 lines.append(Text())
             lines += screen.wrapped(Text(), block.words, "bold")
         elif isinstance(block, Table):

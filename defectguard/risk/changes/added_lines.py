@@ -104,7 +104,7 @@ class ChangedFile:
         """The written lines of product code, but for comments and imports."""
         if self.left_out_as or not self.written:
             return []
-        imports = set(_import_lines(self.code))
+        imports = set(import_lines(self.code))
         lines = []
         for number, hunk in self.added.items():
             if number in self.written and number not in imports and self.has_code(number):
@@ -192,7 +192,7 @@ def indentation(text: str) -> int:
     return len(spaced) - len(spaced.lstrip())
 
 
-def _import_lines(lines: list[str]) -> Iterator[int]:
+def import_lines(lines: list[str]) -> Iterator[int]:
     text, number, position = "\n".join(line[:_LONGEST_LINE] for line in lines), 0, 0
     for found in _IMPORT.finditer(text):
         number += text.count("\n", position, found.start())

@@ -1,18 +1,23 @@
 """What a finding says, and where: evidence that the reader can check, and one next step."""
 
+from collections.abc import Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
+from defectguard.repo.history.commits import iso_date
 from defectguard.repo.history.records import Record
+from defectguard.repo.history.rules import Change
 from defectguard.risk import next_step
 from defectguard.risk.changes.blocks import block_to_extract, densest_written_run
+from defectguard.risk.changes.findings import EarlierFix
 from defectguard.risk.changes.function_edits import FunctionEdit
-from defectguard.risk.changes.thresholds import RISKY
-from defectguard.risk.wording import counted, times
+from defectguard.risk.changes.guards import Guard
+from defectguard.risk.changes.undoing import Undoing
+from defectguard.risk.wording import counted, line_ranges, listed, times
 
-NO_TEST = "no test changed"
 _DEEP = 4
-_LONGEST_SUBJECT = 60
+_MOST_RANGES, _WIDEST_GAP = 3, 4
+_LONGEST_SUBJECT, _LONGEST_TEST_NAME = 90, 70
 
 
 class Context(NamedTuple):
@@ -20,7 +25,8 @@ class Context(NamedTuple):
 
     edit: FunctionEdit
     record: Record
-    tests_changed: bool
+    earlier: EarlierFix | None
+    guard: Guard | None  # of that fix
 
 
 class Wording(NamedTuple):
@@ -29,8 +35,11 @@ class Wording(NamedTuple):
     next_step: str
 
 
-def telling_line(edit: FunctionEdit) -> int:
+def telling_line(context: Context) -> int:
     """From 1: the first written line with new text, and in an old function one that branches."""
+    edit, place = context.edit, context.earlier and context.earlier.place
+    if place and (there := [line for line in edit.written if line in place]):
+        return there[0] + 1
     text, old = edit.new.text, edit.old
     known = {old.text.lines[line].strip() for line in old.text.own_lines(old.index)} if old else set()
 
@@ -49,13 +58,61 @@ def worsened(context: Context) -> Wording:
 
 
 def fix_prone(context: Context) -> Wording:
-    fixes = context.record.recent_fixes
-    evidence = [_fixes(context)]
-    if context.edit.new.metrics.counts.cyclomatic >= RISKY:
-        evidence.append(_complexity(context.edit))
-    step = next_step.recheck_fixes([fix.change.id for fix in fixes], tested=context.tests_changed)
-    headline = "keeps needing fixes" if len(fixes) > 1 else "recently needed a fix"
-    return Wording(headline, evidence, step)
+    assert context.earlier
+    fix, lines, guard = context.earlier.fix, context.earlier.lines, context.guard
+    if not lines:
+        evidence = [f"an earlier change to it was taken back in {_named(fix)}"]
+        return Wording("has had a change reverted", evidence, next_step.learn_from_revert(fix.id))
+    evidence = [f"old {_span(lines)} came from {_named(fix)}", *_fate_of_test(guard)]
+    if len(context.record.recent_fixes) > 1:
+        evidence.append(f"fixed {times(len(context.record.recent_fixes))} within a year")
+    step = next_step.recheck_fix(fix.id, _test(guard) if guard and not guard.is_removed else None)
+    return Wording("changes what a fix wrote", evidence, step)
+
+
+def undoes_fix(fix: Change, undoing: Undoing, also_in: Sequence[str], guard: Guard | None) -> Wording:
+    deeds = []
+    if undoing.removed:
+        deeds.append(f"removes what it added (old {_span(undoing.removed)})")
+    if undoing.restored:
+        deeds.append(f"restores what it removed ({_span(undoing.restored)})")
+    evidence = [_named(fix), f"this {listed(deeds)}"]
+    if also_in:
+        evidence.append(f"likewise in {listed(also_in)}")
+    step = next_step.keep_fix(fix.id, _test(guard) if guard and not guard.is_removed else None)
+    headline = "undoes a fix" if undoing.whole else "undoes part of a fix"
+    return Wording(headline, evidence + _fate_of_test(guard), step)
+
+
+def _named(fix: Change) -> str:
+    return f'{fix.id[:7]} "{_shortened(fix.subject, _LONGEST_SUBJECT)}" ({iso_date(fix.time)})'
+
+
+def _span(lines: Sequence[int]) -> str:
+    ranges: list[tuple[int, int]] = []
+    for line in sorted(lines):
+        first = ranges.pop()[0] if ranges and line - ranges[-1][1] <= _WIDEST_GAP else line + 1
+        ranges.append((first, line + 1))
+    more = " and more" if len(ranges) > _MOST_RANGES else ""
+    return line_ranges(ranges[:_MOST_RANGES]) + more
+
+
+def _test(guard: Guard) -> str:
+    if not guard.name:
+        return guard.path
+    name = guard.name.strip("'\"`")
+    shown = _shortened(name, _LONGEST_TEST_NAME)
+    return f"{shown} in {guard.path}" if name == guard.name else f'"{shown}" in {guard.path}'
+
+
+def _fate_of_test(guard: Guard | None) -> list[str]:
+    return [f"its test, {_test(guard)}, is removed too"] if guard and guard.is_removed else []
+
+
+def _shortened(text: str, most: int) -> str:
+    """Between words, if there are any."""
+    short = shorten(text, most, placeholder="...")
+    return text[: most - 3] + short if short == "..." else short
 
 
 def _evidence_of_growth(context: Context) -> list[str]:
@@ -77,7 +134,7 @@ def _complexity(edit: FunctionEdit) -> str:
 
 def _fixes(context: Context) -> str:
     fixes = context.record.recent_fixes
-    subject = shorten(fixes[0].change.subject, _LONGEST_SUBJECT, placeholder="...")
+    subject = _shortened(fixes[0].change.subject, _LONGEST_SUBJECT)
     where = "last in" if len(fixes) > 1 else "in"
     return f'fixed {times(len(fixes))} within a year, {where} {fixes[0].change.id[:7]} "{subject}"'
 

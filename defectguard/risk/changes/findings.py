@@ -1,34 +1,50 @@
 """Which edits of functions deserve a second look."""
 
-from collections.abc import Sequence
 from math import log, log1p
 from typing import NamedTuple
 
+from defectguard.repo.history.commits import YEAR
+from defectguard.repo.history.history import Visit
+from defectguard.repo.history.messages import REVERT
 from defectguard.repo.history.records import Record
-from defectguard.risk.changes.function_edits import FunctionEdit
+from defectguard.repo.history.rules import Change
+from defectguard.risk.changes.function_edits import Function, FunctionEdit
 from defectguard.risk.changes.logic import adds_only_guards, changes_logic
-from defectguard.risk.changes.signals import ChangeFacts
 from defectguard.risk.changes.thresholds import MUCH_WORSE, RISKY, TANGLED, VERY_RISKY, WORSE, WORSE_SHARE
 from defectguard.risk.levels import Level
 
 FOCUSED_FILES = 3  # a wider fix often just passes through a function
-_CALM_COMMITS, _CALM_SHARE, _CALM_FIXES = 100, 0.8, 5
+SMALL_FIX = 20  # lines added to one file; in a larger one, few lines are the cure itself
+_FIX_YEARS = 2
+_CHANGES_SINCE_REVERT = 2  # after more, a function has moved on
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
 FUNCTION_SIGNALS = ("complexity", "lines", "fixes", "changes")
+
+
+class EarlierFix(NamedTuple):
+    """A fix whose lines an edit rewrites or, with no lines, a revert in its function's past."""
+
+    position: int
+    fix: Change
+    lines: list[int]  # of the old version, from 0
+    place: range | None  # the new lines that stand there
 
 
 class Case(NamedTuple):
     """What an edited function is judged on."""
 
     edit: FunctionEdit
-    record: Record
-    fixes_needed: int  # for a record, in this repository
+    earlier: EarlierFix | None = None
 
 
-def fixes_for_a_record(recent: Sequence[ChangeFacts]) -> int:
-    """One fix stands out in a calm repository, where most commits touch files that were seldom fixed."""
-    calm = sum(each.past_fixes <= _CALM_FIXES * each.files for each in recent)
-    return 1 if len(recent) >= _CALM_COMMITS and calm > _CALM_SHARE * len(recent) else 2
+def is_telling(fix: Visit, record: Record) -> bool:
+    """Recent and narrow enough to be about this function."""
+    return fix.change.breadth <= FOCUSED_FILES and record.time - fix.change.time <= _FIX_YEARS * YEAR
+
+
+def recent_reverts(record: Record) -> list[Visit]:
+    latest = record.changes[: _CHANGES_SINCE_REVERT + 1]
+    return [each for each in latest if each.is_fix and each.change.fix == REVERT and is_telling(each, record)]
 
 
 def added_level(case: Case) -> Level | None:
@@ -48,8 +64,7 @@ def worsened_level(case: Case) -> Level | None:
 
 def fix_prone_level(case: Case) -> Level | None:
     edit = case.edit
-    focused = sum(fix.change.breadth <= FOCUSED_FILES for fix in case.record.recent_fixes)
-    if edit.old and focused >= case.fixes_needed and changes_logic(edit.old, edit.new):
+    if edit.old and case.earlier and changes_logic(edit.old, edit.new):
         return "low"
     return None
 
@@ -65,8 +80,8 @@ def _level_of_growth(edit: FunctionEdit, least: float) -> Level | None:
     return "high"
 
 
-def function_signals(edit: FunctionEdit, record: Record) -> dict[str, float]:
-    counts = edit.new.metrics.counts
+def function_signals(function: Function, record: Record) -> dict[str, float]:
+    counts = function.metrics.counts
     values = (
         log(counts.cyclomatic),
         log1p(counts.code_lines),

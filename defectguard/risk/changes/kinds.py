@@ -4,60 +4,74 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from defectguard.repo.history.records import Record
 from defectguard.risk.changes import finding_words as words
 from defectguard.risk.changes import findings
 from defectguard.risk.changes.finding_words import Wording
-from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.levels import Level
 from defectguard.risk.rule import Rule
 
 
 @dataclass(frozen=True)
 class Kind:
-    level: Callable[[findings.Case], Level | None]  # None where the kind does not apply
-    wording: Callable[[words.Context], Wording]
     rule: Rule
     advice_only: bool = False  # never trips the gate
 
 
+@dataclass(frozen=True, kw_only=True)
+class EditKind(Kind):
+    """A kind that is told from one edited function."""
+
+    level: Callable[[findings.Case], Level | None]  # None where the kind does not apply
+    wording: Callable[[words.Context], Wording]
+
+
 _SILENCE = "To silence a function, put a `defectguard: ignore` comment in it."
 
-FindingKind = Literal["added", "worsened", "fix-prone"]
-# A function gets the first kind that applies.
+FindingKind = Literal["undoes-fix", "added", "worsened", "fix-prone"]
+UNDOING_LEVEL: Level = "medium"
 KINDS: dict[FindingKind, Kind] = {
-    "added": Kind(
-        findings.added_level,
-        words.added,
+    "undoes-fix": Kind(
+        Rule(
+            "fix-undone",
+            "Earlier fix undone",
+            "The change removes what a bug fix added, or restores what it removed.",
+            f"Keep the fix, or say in the commit message that you revert it. {_SILENCE}",
+        ),
+    ),
+    "added": EditKind(
         Rule(
             "risky-function-added",
             "Risky function added",
             "The change adds a function that is likelier than most to need a bug fix.",
             f"Split the function, or cover its branches with tests. {_SILENCE}",
         ),
+        level=findings.added_level,
+        wording=words.added,
     ),
-    "worsened": Kind(
-        findings.worsened_level,
-        words.worsened,
+    "worsened": EditKind(
         Rule(
             "risky-function-worsened",
             "Risky function made worse",
             "The change makes a risky function more complex.",
             f"Move the new logic into a function of its own, and test it. {_SILENCE}",
         ),
+        level=findings.worsened_level,
+        wording=words.worsened,
     ),
-    "fix-prone": Kind(
-        findings.fix_prone_level,
-        words.fix_prone,
+    "fix-prone": EditKind(
         Rule(
             "fix-prone-function-edited",
-            "Often-fixed function edited",
-            "The change edits the logic of a function with a record of bug fixes. This is advice only.",
-            f"Read the earlier fixes, and check that tests still cover their cases. {_SILENCE}",
+            "Fixed code edited",
+            "The change rewrites what a bug fix wrote, or a function with a revert. This is advice only.",
+            f"Check that the earlier bug stays fixed. {_SILENCE}",
         ),
+        level=findings.fix_prone_level,
+        wording=words.fix_prone,
         advice_only=True,
     ),
 }
+# A function gets the first that applies.
+EDIT_KINDS = {name: kind for name, kind in KINDS.items() if isinstance(kind, EditKind)}
 
 
 class Verdict(NamedTuple):
@@ -65,9 +79,8 @@ class Verdict(NamedTuple):
     level: Level
 
 
-def verdict_on(edit: FunctionEdit, record: Record, fixes_needed: int) -> Verdict | None:
-    case = findings.Case(edit, record, fixes_needed)
-    for name, kind in KINDS.items():
+def verdict_on(case: findings.Case) -> Verdict | None:
+    for name, kind in EDIT_KINDS.items():
         if level := kind.level(case):
             return Verdict(name, level)
     return None

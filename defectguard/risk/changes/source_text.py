@@ -71,6 +71,8 @@ class SourceText:
         """By a comment inside the function or right above it, or by one for the whole file."""
         if not self._ignores:
             return False
+        if function == NO_FUNCTION:
+            return any(self._ignores.values())
         first = self.functions[function].start_line - 1
         while first > 0 and self._leads_in(first - 1):
             first -= 1

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from defectguard.api.history_used import iso_date
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import HistoryUsed
 from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
-from defectguard.repo.history.commits import DAY
+from defectguard.repo.history.commits import DAY, iso_date
 from defectguard.risk.activity import Array
 from defectguard.risk.regions.reading_list import passages
 from defectguard.study.labels import LaterFix

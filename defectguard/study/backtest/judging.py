@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,6 +25,7 @@ from defectguard.study.measures import Array, Measure
 
 if TYPE_CHECKING:
     from defectguard.api.progress import Progress
+    from defectguard.api.project import PathLike
     from defectguard.api.settings import Settings
 
 OURS = "defectguard"
@@ -35,7 +35,11 @@ YEAR = 365  # days that `fix_probability` speaks of
 
 
 def backtest(
-    path: Path, *, at: str | None = None, settings: Settings | None = None, progress: Progress | None = None
+    path: PathLike = ".",
+    *,
+    at: str | None = None,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
 ) -> BacktestResult:
     """Score `path` as it was at a date or revision (by default 12 months ago), and judge the scores."""
     return judge(look_back(path, at=at, settings=settings, progress=progress), progress)

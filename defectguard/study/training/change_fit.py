@@ -86,6 +86,8 @@ def _function_examples(replay: Replay, name: str, progress: Progress | None) -> 
     examples: list[Example] = []
     for done, outcomes in enumerate(replay.edited_functions(commits), 1):
         stride = -(-len(outcomes) // FUNCTIONS_PER_COMMIT) or 1
-        examples += [(function_signals(each.edit, each.record), fixed) for each, fixed in outcomes[::stride]]
+        examples += [
+            (function_signals(each.edit.new, each.record), fixed) for each, fixed in outcomes[::stride]
+        ]
         advance(done, len(commits))
     return examples

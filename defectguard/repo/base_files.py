@@ -1,0 +1,49 @@
+"""The files of the commit that a change is compared with, by name alone."""
+
+from collections.abc import Collection
+from functools import cached_property
+from posixpath import basename
+
+from defectguard.repo.conventions import left_out_as
+from defectguard.repo.git.command import path_text
+from defectguard.repo.git.repository import Objects
+
+
+class BaseFiles:
+    def __init__(self, objects: Objects, commit: str | None) -> None:
+        self._objects, self.commit = objects, commit
+
+    @cached_property
+    def _paths(self) -> set[str]:
+        if not self.commit:
+            return set()
+        listing = self._objects.git.run("ls-tree", "-r", "-z", "--name-only", self.commit)
+        return set(path_text(listing).split("\0"))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for path in self._paths:
+            by_name.setdefault(path.rpartition("/")[2], []).append(path)
+        return by_name
+
+    def blob_name(self, path: str) -> str:
+        """As git takes it on a line of its own, which a line break in the path would end."""
+        return f"{self.commit}:{path}".replace("\n", " ")
+
+    def holding(self, path: str) -> str | None:
+        return path if path in self._paths else None
+
+    def test_today(self, path: str) -> str | None:
+        """A test file that is gone is taken to have moved, if just one bears its name."""
+        if left_out_as(path) != "test":
+            return None
+        found = [path] if path in self._paths else self._by_name.get(basename(path), [])
+        return found[0] if len(found) == 1 and left_out_as(found[0]) == "test" else None
+
+    def tests_with(self, words: Collection[str]) -> list[str]:
+        """Those whose path holds one of the words. Sorting all paths into kinds would take too long."""
+        found = list(filter(self._objects.is_source, self._paths))
+        lowered = list(map(str.lower, found))
+        named = {path for word in words for path, low in zip(found, lowered, strict=True) if word in low}
+        return [path for path in named if left_out_as(path) == "test"]

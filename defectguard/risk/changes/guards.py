@@ -1,0 +1,57 @@
+"""The test that came with a fix, and what a change does to it."""
+
+import re
+from typing import NamedTuple
+
+from defectguard.repo.changes.patches import Edit
+from defectguard.text import decode
+
+_LONGEST_LINE = 300
+_TEST_NAME = re.compile(
+    r"""
+    \b(?:def|func|fn|fun|void|function|Task)[ ]+(?P<function>\w*[Tt]est\w*)
+    | \b(?:it|test|t\.Run)(?:\.\w+)?[ (](?P<title>'[^']+'|"[^"]+"|`[^`]+`)
+    """,
+    re.VERBOSE,
+)
+_GONE_SHARE = 0.5  # of the lines that the fix added to the test file
+
+
+class Guard(NamedTuple):
+    path: str
+    name: str | None  # of the first test that the fix added, if it is still there
+    is_removed: bool  # by the change
+
+
+def guard_in(edit: Edit, then: bytes, path: str, before: bytes, after: bytes | None) -> Guard | None:
+    """`edit` is the fix's, and left the file as `then`. The change takes it from `before` to `after`.
+
+    None if nothing is left of what the fix added.
+    """
+    lines = decode(then).split("\n")
+    added = [
+        line.strip()
+        for hunk in edit.hunks
+        if hunk.substantive
+        for line in lines[hunk.new_start : hunk.new_start + hunk.new_count]
+    ]
+    old, new = decode(before), decode(after or b"")
+    had, has = _copies(old, added), _copies(new, added)
+    if not had:
+        return None
+    found = (_TEST_NAME.search(line[:_LONGEST_LINE]) for line in added)
+    name = next((name for each in found if each and (name := each["function"] or each["title"]) in old), None)
+    if name:
+        is_gone = new.count(name) < old.count(name)
+    else:
+        is_gone = had - has >= _GONE_SHARE * sum(map(_says_something, added))
+    return Guard(path, name, is_gone)
+
+
+def _copies(text: str, lines: list[str]) -> int:
+    wanted = set(filter(_says_something, lines))
+    return sum(line.strip() in wanted for line in text.split("\n"))
+
+
+def _says_something(line: str) -> bool:
+    return any(map(str.isalnum, line))

@@ -1,0 +1,118 @@
+"""The test files that go with some product files: by the changes that they shared, and by their names."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+_DECAY = 0.9  # from each tested change to the one before it
+_PRIOR_CHANGES = 1.0  # so that one shared change proves less than five
+_NAME_WEIGHT = 0.6
+_FOLDER_SHARE = 0.4  # of the likeness of two paths
+_LEAST_SCORE, _LEAST_OF_BEST = 0.05, 0.1
+_SURE_SCORE, _SURE_OF_BEST = 0.3, 0.5
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_TEST_WORDS = frozenset({"test", "spec", "unittest", "unit", "src", "lib", "main", "pkg"})
+_NAMELESS = frozenset({"index", "mod", "__init__", "lib"})  # known by their folder
+_SUPPORT = re.compile(
+    r"(?:^|/)(?:conftest|__init__|setup|(?:test_?)?(?:helper|util)s?)\.\w+$"
+    r"|(?:^|/)_*(?:fixtures?|testdata|test_data|mocks|snapshots|helpers|support|entity)_*/"
+)
+_NAMED_AS_TEST = re.compile(r"(?:^|/)test_[^/]+$|(?:[._-](?:test|spec)|Tests?)\.\w+$")
+
+
+class TestedChange(NamedTuple):
+    tests: Sequence[str]
+    breadth: int  # the product files that it changed
+
+
+class Subject(NamedTuple):
+    """Product code to find tests for."""
+
+    path: str
+    past: Sequence[TestedChange]  # newest first
+    weight: float = 1.0
+
+
+class LikelyTest(NamedTuple):
+    path: str
+    subject: Subject  # the one that it goes with most
+    shared: int  # of the subject's past changes
+    is_namesake: bool
+
+
+def likely_tests(
+    subjects: Sequence[Subject], tests: Collection[str], *, sure: bool = False
+) -> list[LikelyTest]:
+    """Likeliest first. `tests` may be found by their name; those of past changes need not be among them.
+
+    `sure` leaves out those that are only worth a try.
+    """
+    by_word: dict[str, list[str]] = {}
+    for test in tests:
+        for word in _words(test)[0]:
+            by_word.setdefault(word, []).append(test)
+    parts: dict[str, list[tuple[float, int]]] = {}
+    for index, subject in enumerate(subjects):
+        named = {test for word in _words(subject.path)[0] for test in by_word.get(word, ())}
+        for test, score in _scores(subject, named):
+            parts.setdefault(test, []).append((score * subject.weight, index))
+    totals = {test: sum(score for score, _ in some) for test, some in parts.items()}
+    best = max(totals.values(), default=0)
+    least = max(_SURE_SCORE, _SURE_OF_BEST * best) if sure else _LEAST_OF_BEST * best
+    likely = [test for test in totals if totals[test] >= least]
+    likely.sort(key=lambda test: (-totals[test], test))
+    return [_likely(test, subjects[max(parts[test])[1]]) for test in likely]
+
+
+def holds_tests(test_path: str) -> bool:
+    """Unlike the fixtures and helpers around it, which nobody can run."""
+    return bool(_NAMED_AS_TEST.search(test_path)) or not _SUPPORT.search(test_path)
+
+
+def name_words(path: str) -> frozenset[str]:
+    return _words(path)[0]
+
+
+def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
+    votes: dict[str, float] = dict.fromkeys(named, 0.0)
+    total = _PRIOR_CHANGES
+    for age, (tests, breadth) in enumerate(subject.past):
+        # A wide change says little about any one of its files.
+        weight = _DECAY**age / max(breadth, 1)
+        total += weight
+        runnable = list(filter(holds_tests, tests))
+        for test in runnable:
+            votes[test] = votes.get(test, 0) + weight / len(runnable) ** 0.5
+    for test in filter(holds_tests, votes):
+        score = votes[test] / total + _NAME_WEIGHT * _likeness(subject.path, test)
+        if score >= _LEAST_SCORE:
+            yield test, score
+
+
+def _likely(test: str, subject: Subject) -> LikelyTest:
+    shared = sum(test in change.tests for change in subject.past)
+    return LikelyTest(test, subject, shared, _words(subject.path)[0] <= _words(test)[0])
+
+
+def _likeness(path: str, test: str) -> float:
+    (name, whole), (test_name, test_whole) = _words(path), _words(test)
+    by_name, by_folder = _overlap(name, test_name), _overlap(whole, test_whole)
+    return ((1 - _FOLDER_SHARE) * by_name + _FOLDER_SHARE * by_folder) ** 2
+
+
+def _overlap(first: frozenset[str], second: frozenset[str]) -> float:
+    return len(first & second) / len(first | second) if first else 0.0
+
+
+@lru_cache(16_384)
+def _words(path: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Those of a file's name, and those of its whole path."""
+    *folders, file = path.split("/")
+    stem = file.rpartition(".")[0]
+    name = _split(folders[-1] if folders and stem.partition(".")[0] in _NAMELESS else stem)
+    return name, name | _split(" ".join(folders))
+
+
+def _split(text: str) -> frozenset[str]:
+    return frozenset(word.lower().removesuffix("s") or "s" for word in _WORD.findall(text)) - _TEST_WORDS

@@ -1,0 +1,130 @@
+"""Whether a change takes an earlier fix back out of a file, or rewrites part of it. Lines count from 0."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+from typing import NamedTuple
+
+from defectguard.repo.changes.patches import Hunk
+from defectguard.risk.changes.added_lines import Tokens, is_name, is_string
+from defectguard.risk.changes.edit_text import EditText, pairs
+
+NEAR = 3  # lines; two diffs of the same edit may draw its hunk this far apart
+_UNDONE_SHARE = 0.5  # of the fix's lines in the file, counting only hunks that are undone whole
+_MOVED_SHARE = 0.6  # of what was new in the fix, found again in one place
+
+
+class Undoing(NamedTuple):
+    removed: list[int]  # of the old version: what the fix added
+    restored: list[int]  # of the new version: what the fix removed
+    hunk: Hunk  # the change's first that has a part in it
+    whole: bool
+
+    @property
+    def size(self) -> int:
+        return len(self.removed) + len(self.restored)
+
+    @property
+    def line(self) -> int:
+        """Where to point in the new version."""
+        return self.restored[0] if self.restored else self.hunk.new_start
+
+
+def hunks_near(hunks: Iterable[Hunk], lines: Set[int]) -> list[Hunk]:
+    return [hunk for hunk in hunks if not lines.isdisjoint(surroundings(hunk))]
+
+
+def surroundings(hunk: Hunk) -> range:
+    return range(hunk.old_start - NEAR, hunk.old_start + hunk.old_count + NEAR)
+
+
+def undoing(fix: EditText, at: Set[int], change: EditText, others: Sequence[EditText]) -> Undoing | None:
+    """`at` are the fix's lines before the change, and `others` the change's edits of other files."""
+    near = hunks_near(change.edit.hunks, at)
+    if not (fix.gained or fix.lost):
+        return _undone_order(fix, change, near)
+    taken, back = _undone_lines(fix, change)
+    size, undone = fix.gained.total() + fix.lost.total(), taken.total() + back.total()
+    if undone < _UNDONE_SHARE * size:
+        return None
+    hunks = [
+        hunk
+        for hunk in near
+        if taken.keys() & change.removed[hunk].values() or back.keys() & change.added[hunk].values()
+    ]
+    if not hunks or _is_rewritten(fix, change, hunks, back.total()) or _loses_its_subject(fix, change):
+        return None
+    if _lives_on(fix, taken, back, [change, *others]):
+        return None
+    return Undoing(
+        removed=[line for hunk in hunks for line, said in change.removed[hunk].items() if said in taken],
+        restored=[line for hunk in hunks for line, said in change.added[hunk].items() if said in back],
+        hunk=hunks[0],
+        whole=undone == size,
+    )
+
+
+def rewritten_lines(fix: EditText, wrote: Set[int], change: EditText) -> list[int]:
+    """Of the lines that the fix `wrote`, those in which the change alters what the fix brought."""
+    altered = fix.pairs_gained & change.pairs_lost
+    return [
+        line
+        for removed in change.removed.values()
+        for line, said in removed.items()
+        if line in wrote and said in change.lost and altered & pairs([said])
+    ]
+
+
+def _undone_lines(fix: EditText, change: EditText) -> tuple[Counter[Tokens], Counter[Tokens]]:
+    """What the change takes out and what it brings back, of the fix's hunks that it undoes whole."""
+    taken: Counter[Tokens] = Counter()
+    back: Counter[Tokens] = Counter()
+    for hunk in fix.edit.hunks:
+        gained = Counter(fix.added[hunk].values()) & (fix.gained - taken)
+        lost = Counter(fix.removed[hunk].values()) & (fix.lost - back)
+        if taken + gained <= change.lost and back + lost <= change.gained:
+            taken, back = taken + gained, back + lost
+    return taken, back
+
+
+def _undone_order(fix: EditText, change: EditText, near: Sequence[Hunk]) -> Undoing | None:
+    """For a fix that only reordered or indented lines."""
+    if not (fix.removed and any(fix.removed.values()) and near):
+        return None
+    made, broke = fix.new.order - fix.old.order, fix.old.order - fix.new.order
+    if made and made <= change.old.order - change.new.order and broke <= change.new.order - change.old.order:
+        removed = [line for hunk in near for line in change.removed[hunk]]
+        return Undoing(removed, [line for hunk in near for line in change.added[hunk]], near[0], whole=True)
+    return None
+
+
+def _is_rewritten(fix: EditText, change: EditText, hunks: Sequence[Hunk], restored: int) -> bool:
+    """In the fix's place, the change strays from the code before the fix more than it returns to it."""
+    before, now = fix.old.copies, change.new.copies
+    fresh = sum(now[said] > before[said] for hunk in hunks for said in change.added[hunk].values())
+    older = sum(now[said] < before[said] for hunk in hunks for said in change.removed[hunk].values())
+    return fresh + older > restored // 2
+
+
+def _loses_its_subject(fix: EditText, change: EditText) -> bool:
+    """A name that the fix used, and that the file had before it, leaves the file: its feature is removed."""
+    used = {token for said in fix.gained for token in said if is_name(token)}
+    return bool(used & fix.old.tokens & (change.old.tokens - change.new.tokens))
+
+
+def _lives_on(
+    fix: EditText, taken: Counter[Tokens], back: Counter[Tokens], edits: Sequence[EditText]
+) -> bool:
+    """Somewhere, the change writes the fix's logic again, or uses most of the names that the fix brought."""
+    logic = (pairs(taken) - pairs(back)).keys()
+    brought = {token for said in taken for token in said if is_name(token) or is_string(token)}
+    brought -= fix.old.tokens
+    for edit in edits:
+        for hunk, added in edit.added.items():
+            fresh = [said for said in added.values() if said in edit.gained and said not in fix.lost]
+            replaced = edit.removed[hunk].values()
+            if fresh and logic and len(logic & pairs(fresh).keys()) >= _MOVED_SHARE * len(logic):
+                return True
+            names = {token for said in fresh for token in said}.difference(*replaced)
+            if brought and len(brought & names) >= _MOVED_SHARE * len(brought):
+                return True
+    return False

@@ -1,0 +1,184 @@
+"""What `check` says of the fixes that a change undoes or rewrites."""
+
+import pytest
+
+from defectguard import Settings, check
+from defectguard.api.check import open_checker, trips_gate
+
+BUGGY = """\
+import math
+
+LIMIT = 10
+
+
+def mean(items, weights):
+    total = sum(items) * weights.scale
+    log("averaging", total)
+    return total / len(items)
+
+
+def report(items):
+    print(mean(items, DEFAULT), LIMIT)
+"""
+GUARD = "    if not items:\n        return math.nan\n"
+FIXED = BUGGY.replace("    total =", GUARD + "    total =")
+TESTS = "def test_mean():\n    assert mean([2], ONE) == 2\n"
+REGRESSION = "\n\ndef test_mean_of_nothing():\n    assert math.isnan(mean([], ONE))\n"
+
+
+@pytest.fixture
+def fixed(repo):
+    repo.commit("Start", {"stats.py": BUGGY, "tests/test_stats.py": TESTS, "other.py": "x = 1\n"})
+    repo.fix = repo.commit(
+        "Fix crash on no items", {"stats.py": FIXED, "tests/test_stats.py": TESTS + REGRESSION}
+    )
+    repo.edit("Raise x", "other.py", "1", "2")
+    return repo
+
+
+def kinds(repo, **options):
+    return [each.kind for each in check(repo.path, **options).findings]
+
+
+def test_deleting_a_fix_is_named_with_its_subject_date_lines_and_test(fixed):
+    fixed.write({"stats.py": BUGGY})
+    result = check(fixed.path)
+    [finding] = result.findings
+    assert (finding.kind, finding.level, finding.path, finding.line) == (
+        "undoes-fix",
+        "medium",
+        "stats.py",
+        7,
+    )
+    assert (finding.fix, finding.test) == (fixed.fix, "tests/test_stats.py")
+    assert finding.message == (
+        f'mean undoes a fix: {fixed.fix[:7]} "Fix crash on no items" (2020-09-15); '
+        "this removes what it added (old lines 7-8). "
+        "Keep the fix, unless its test still passes without it: test_mean_of_nothing in tests/test_stats.py."
+    )
+    assert trips_gate(result, "medium") and not trips_gate(result, "high") and not result.plain
+    assert kinds(fixed, settings=Settings(history=False)) == []
+    with open_checker(fixed.path) as checker:
+        assert checker.check_text("stats.py", BUGGY.encode()) == [finding]
+
+
+@pytest.mark.parametrize("tests", [TESTS, None])
+def test_it_says_so_if_the_test_goes_too(fixed, tests):
+    fixed.write({"stats.py": BUGGY, "tests/test_stats.py": tests})
+    [finding] = check(fixed.path).findings
+    assert finding.evidence[-1] == "its test, test_mean_of_nothing in tests/test_stats.py, is removed too"
+    assert finding.next_step.endswith(f"git show {fixed.fix[:7]}")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "function"),
+    [
+        pytest.param("len(items)", "max(len(items), 1)", "mean", id="replaced"),
+        pytest.param('    log("averaging", total)\n', "", "mean", id="only deleted"),
+        pytest.param("LIMIT)\n", "LIMIT)\n    flush()\n", "report", id="at the end"),
+        pytest.param("LIMIT = 10", "LIMIT = 100", "(top level)", id="outside functions"),
+        pytest.param(
+            '    total = sum(items) * weights.scale\n    log("averaging", total)\n',
+            '    log("averaging", total)\n    total = sum(items) * weights.scale\n',
+            "mean",
+            id="reordered",
+        ),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_every_shape_of_fix_is_seen_to_be_undone(repo, old, new, function, line_end):
+    buggy, mended = (text.replace("\n", line_end) for text in (BUGGY, BUGGY.replace(old, new)))
+    repo.commit("Start", {"stats.py": buggy})
+    fix = repo.commit("Fix the crash", {"stats.py": mended})
+    repo.commit("Tidy", {"stats.py": buggy})
+    found = check(repo.path, commit="HEAD").findings
+    assert [(each.kind, each.function, each.fix) for each in found] == [("undoes-fix", function, fix)]
+    assert 1 <= found[0].line <= BUGGY.count("\n")
+
+
+def test_a_stale_copy_is_seen_through_later_work_and_a_rename(fixed):
+    second = fixed.edit("Fix the limit", "stats.py", "LIMIT = 10", "LIMIT = 64")
+    fixed.commit("Move", {"stats.py": None, "pkg/stats.py": fixed.read("stats.py")})
+    extra = "\n\ndef median(items):\n    if len(items) > 2:\n        return sorted(items)[1]\n"
+    fixed.write({"pkg/stats.py": BUGGY + extra})
+    assert {each.fix for each in check(fixed.path).findings} == {fixed.fix, second}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        pytest.param({"stats.py": FIXED.replace("not items", "len(items) == 0")}, id="reworded"),
+        pytest.param(
+            {"stats.py": FIXED.replace(GUARD, "    if is_empty(items):\n        return NOTHING\n")},
+            id="replaced",
+        ),
+        pytest.param(
+            {"stats.py": BUGGY.replace("    print(", GUARD + "    print(")}, id="moved to the caller"
+        ),
+        pytest.param(
+            {"stats.py": BUGGY, "other.py": f"def safe(items):\n{GUARD}"}, id="moved to another file"
+        ),
+        pytest.param({"stats.py": BUGGY[: BUGGY.index("def mean")]}, id="function removed"),
+        pytest.param({"stats.py": None}, id="file removed"),
+        pytest.param({"stats.py": FIXED.replace("items", "values")}, id="renamed"),
+    ],
+)
+def test_logic_that_lives_on_or_leaves_with_its_feature_is_not_undone(fixed, files):
+    fixed.write(files)
+    assert "undoes-fix" not in kinds(fixed)
+
+
+def test_a_declared_revert_is_quiet_before_and_after_its_commit(fixed):
+    start = fixed.git("rev-parse", "HEAD")
+    fixed.git("revert", "--no-commit", fixed.fix)
+    assert kinds(fixed, staged=True) == []
+    fixed.git("commit", "-q", "--no-edit")
+    fixed.edit("Raise x again", "other.py", "2", "3")
+    assert kinds(fixed, base=start) == kinds(fixed, commit="HEAD~") == []
+
+
+def test_the_revert_of_something_else_excuses_nothing(fixed):
+    start = fixed.git("rev-parse", "HEAD")
+    fixed.git("revert", "--no-edit", "HEAD")
+    fixed.commit("Tidy", {"stats.py": BUGGY})
+    assert kinds(fixed, base=start) == ["undoes-fix"]
+
+
+def test_a_bad_merge_is_named_in_its_pull_request(fixed):
+    fixed.git("checkout", "-q", "-b", "topic", f"{fixed.fix}^")
+    fixed.edit("Log more", "stats.py", "LIMIT)", "LIMIT, len(items))")
+    fixed.git("merge", "-q", "-s", "ours", "--no-edit", "main")
+    assert kinds(fixed, base="main") == ["undoes-fix"]
+
+
+def test_one_fix_in_two_files_is_one_finding_and_can_be_silenced(repo):
+    repo.commit("Start", {"a.py": BUGGY, "b.py": BUGGY.replace("mean", "average")})
+    repo.commit("Fix crash", {"a.py": FIXED, "b.py": FIXED.replace("mean", "average")})
+    repo.git("checkout", "HEAD~", "--", ".")
+    [finding] = check(repo.path).findings
+    assert (finding.path, finding.evidence[-1]) == ("a.py", "likewise in b.py")
+    repo.write({"a.py": BUGGY.replace("def mean", "# defectguard: ignore\ndef mean")})
+    result = check(repo.path, settings=Settings(ignore=("b.py::average",)))
+    assert (result.findings, result.silenced) == ([], 2)
+
+
+def test_rewriting_a_fix_names_what_broke_and_its_test(fixed):
+    fixed.write({"stats.py": FIXED.replace("math.nan", "0")})
+    [finding] = check(fixed.path).findings
+    assert (finding.kind, finding.line) == ("fix-prone", 8)
+    assert finding.message == (
+        f'mean changes what a fix wrote: old line 8 came from {fixed.fix[:7]} "Fix crash on no items" '
+        "(2020-09-15). Run its test, test_mean_of_nothing in tests/test_stats.py."
+    )
+
+
+def test_a_function_with_a_revert_in_its_past_gets_advice_but_landing_again_undoes_nothing(fixed):
+    fixed.edit("Cache the total", "stats.py", "sum(items)", "cached_sum(items, key=id(items))")
+    fixed.git("revert", "--no-edit", "HEAD")
+    revert = fixed.git("rev-parse", "HEAD")
+    fixed.git("checkout", "HEAD~", "--", ".")
+    assert [(each.kind, each.fix) for each in check(fixed.path).findings] == [("fix-prone", revert)]
+    fixed.write({"stats.py": FIXED.replace("total / len(items)", "round(total / len(items))")})
+    [finding] = check(fixed.path).findings
+    assert finding.headline == "has had a change reverted"
+    assert 'Revert "Cache the total"' in finding.evidence[0]

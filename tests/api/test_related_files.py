@@ -1,0 +1,90 @@
+"""The tests and the partners that `check` names."""
+
+import os
+
+import pytest
+
+from defectguard import Settings, check
+from defectguard.api.check import trips_gate
+
+
+def grow(paths, times):
+    """Commits that each add a line to all these files."""
+    return [
+        (f"Extend {step}", "Ada", {path: "x += 1\n" * step + f"x = {path!r}\n" for path in paths})
+        for step in range(times)
+    ]
+
+
+def edit(repo, *paths):
+    repo.write({path: repo.read(path) + "y = 0\n" for path in paths})
+
+
+@pytest.fixture
+def project(repo):
+    tests = dict.fromkeys(["tests/test_engine.py", "tests/test_wheels.py"], "a = 1\n")
+    others = dict.fromkeys(["src/wheel.py", "src/horn.py"], "b = 1\n")
+    commits = grow(["src/engine.py", "tests/test_driving.py", "tests/conftest.py"], 6)
+    repo.commit_quickly([("Plan", "Ada", tests), ("Start", "Ada", others), *commits], days=1)
+    return repo
+
+
+def named(repo, **options):
+    return [(each.path, each.reason) for each in check(repo.path, **options).tests]
+
+
+def test_tests_come_from_shared_changes_and_from_names(project):
+    edit(project, "src/engine.py")
+    assert named(project) == [
+        ("tests/test_driving.py", "came with 6 of the last 6 tested changes to engine.py"),
+        ("tests/test_engine.py", "named after engine.py"),
+    ]
+    assert named(project, settings=Settings(history=False)) == [
+        ("tests/test_engine.py", "named after engine.py")
+    ]
+
+
+def test_three_at_most_and_none_for_a_file_that_no_test_goes_with(project):
+    edit(project, "src/horn.py")
+    assert named(project) == []
+    project.commit("Test more", {"tests/unit/test_wheel.py": "b = 1\n"})
+    edit(project, "src/engine.py", "src/wheel.py")
+    assert len(named(project)) == 3
+
+
+def test_a_test_is_named_where_it_is_now_and_not_once_it_is_deleted(project):
+    project.git("mv", "tests/test_driving.py", "tests/test_engine.py", "src")
+    project.git("mv", "src", "car")
+    project.commit("Move")
+    edit(project, "car/engine.py")
+    project.write({"car/test_engine.py": None})
+    assert [path for path, _ in named(project)] == ["car/test_driving.py"]
+    edit(project, "car/test_driving.py")
+    assert [each.changed for each in check(project.path).tests] == [True]
+
+
+def test_a_new_timestamp_is_no_change_to_a_test(project):
+    project.commit("Add data", {"tests/data/feed.xml": "<a/>\n"})
+    edit(project, "src/engine.py")
+    os.utime(project.path / "tests/data/feed.xml", (1, 1))
+    assert not check(project.path).tests_changed
+    project.write({"tests/data/feed.xml": "<b/>\n"})
+    assert check(project.path).tests_changed
+
+
+@pytest.mark.parametrize(("times", "partners"), [(12, ["src/decode.py"]), (5, [])])
+def test_a_partner_is_named_only_after_many_shared_changes_and_never_gates(repo, times, partners):
+    repo.commit_quickly(grow(["src/encode.py", "src/decode.py", "tests/test_codec.py"], times), days=1)
+    edit(repo, "src/encode.py")
+    result = check(repo.path)
+    assert [each.path for each in result.partners] == partners
+    assert result.plain == (not partners) and not trips_gate(result, "low")
+    edit(repo, "src/decode.py")
+    assert check(repo.path).partners == []
+
+
+def test_a_file_that_often_changes_alone_has_no_partner(repo):
+    alone = [(f"Tune {step}", "Ada", {"src/encode.py": f"z = {step}\n"}) for step in range(5)]
+    repo.commit_quickly([*grow(["src/encode.py", "src/decode.py"], 12), *alone], days=1)
+    edit(repo, "src/encode.py")
+    assert check(repo.path).partners == []
