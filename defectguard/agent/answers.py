@@ -52,6 +52,8 @@ class ChangeAnswer:
     summary: str
     findings: list[Finding]
     read_first: list[Passage]
+    tests_to_run: list[str]
+    usually_changed_too: list[str]
     notices: list[str]
 
 
@@ -89,7 +91,12 @@ def change(result: CheckResult, root: Path) -> ChangeAnswer:
         notices.append(f"Only the {MOST_FINDINGS} riskiest findings are listed.")
     notices += [note.message for note in unjudged_notes(result)[:MOST_FINDINGS]]
     return ChangeAnswer(
-        f"{check_title(result)} of {root}.", findings, list(map(_passage, result.read_first)), notices
+        summary=f"{check_title(result)} of {root}.",
+        findings=findings,
+        read_first=list(map(_passage, result.read_first)),
+        tests_to_run=[f"{each.path} ({each.reason})" for each in result.tests[:MOST_LISTED]],
+        usually_changed_too=[f"{each.path} ({each.reason})" for each in result.partners[:MOST_LISTED]],
+        notices=notices,
     )
 
 

@@ -70,7 +70,7 @@ class Tools:
         """Judge your change, by default all uncommitted work. Call it when you have finished editing.
 
         Gives the functions that the change made risky, each with a next step (most changes have none),
-        and the new lines that most deserve a second reading.
+        the new lines to read again, the tests to run, and files that you may have missed.
         """
         root = find_root(self._place(folder))
         return answers.change(check(root, base=base or None, settings=self._settings_for(root)), root)

@@ -134,3 +134,16 @@ def test_opening_a_file_is_no_edit_whatever_its_encoding(repo, start):
         assert editor.diagnostics(f"{each}.py") == [], each
         editor.type(f"{each}.py", source("4 and name"))
         assert [shown.range.start.line for shown in editor.diagnostics(f"{each}.py")] == [1], each
+
+
+def test_undoing_a_fix_at_the_end_of_a_file_is_shown_on_a_line_that_exists(repo, start):
+    before = "def close(stream):\n    stream.flush()\n"
+    repo.commit("Start", {"io.py": before})
+    repo.commit("Fix leak of the lock on close", {"io.py": before + "    stream.lock.release(force=True)\n"})
+    editor = start(repo.path)
+    editor.open("io.py", before.rstrip())
+    [shown] = editor.diagnostics("io.py")
+    assert "Fix leak of the lock" in shown.message and shown.range.start.line == 1
+    [action] = editor.actions("io.py", shown.range)
+    editor.apply("io.py", action)
+    assert editor.diagnostics("io.py") == []
