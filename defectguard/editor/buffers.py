@@ -1,6 +1,7 @@
 """One version of an editor's text."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,7 +21,10 @@ class Buffer:
             for line in saved.splitlines(keepends=True)
             if not line.isascii() and "\ufffd" in decode(line)
         }
-        lines = self.text.encode(errors="replace").splitlines(keepends=True)
+        text = self.text
+        if saved.startswith(BOM_UTF8):  # which editors leave out of a buffer
+            text = "\ufeff" + text.removeprefix("\ufeff")
+        lines = text.encode(errors="replace").splitlines(keepends=True)
         return b"".join(
             line if line.isascii() else legacy.get(_NOT_ASCII.sub(b"?", line), line) for line in lines
         )

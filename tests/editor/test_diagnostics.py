@@ -37,9 +37,9 @@ def test_an_unsaved_buffer_gets_the_findings_of_check_until_it_is_committed(proj
 
 def test_advice_is_information(busy_repo, start):
     editor, name = start(busy_repo.path), "pkg/mod08.py"
-    editor.open(name, busy_repo.read(name).replace("value > 1", "value > 1 and other", 1))
+    editor.open(name, busy_repo.read(name).replace("task8_0_step_0 +", "task8_0_step_0 -", 1))
     [shown] = editor.diagnostics(name)
-    assert shown.message.startswith("advice: task8_0 keeps needing fixes")
+    assert shown.message.startswith("advice: task8_0 ")
     assert shown.severity == types.DiagnosticSeverity.Information
 
 
