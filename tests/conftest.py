@@ -119,6 +119,16 @@ def busy_repo(repo, function):
 
 
 @pytest.fixture
+def half_made_change(repo, function):
+    """reader.py is edited, and so far writer.py and a test have always changed with it."""
+    files = {name: function(Path(name).stem) for name in ("reader.py", "writer.py", "tests/test_format.py")}
+    versions = [{name: f"{text}VERSION = {step}\n" for name, text in files.items()} for step in range(30)]
+    repo.commit_quickly([("Extend the format", "Ada", version) for version in versions], days=1)
+    repo.write({"reader.py": function("reader", 3) + "VERSION = 30\n"})
+    return repo
+
+
+@pytest.fixture
 def make_project(function):
     """Four years of 60 modules, in which fixes follow features at random."""
 

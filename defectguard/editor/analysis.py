@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import defectguard.api.judged_functions  # noqa: F401 (two threads must not race to import lizard)
-from defectguard.api.change_results import ChangeReview, Finding
-from defectguard.api.check import Checker, open_checker
+from defectguard.api.change_results import ChangeReview, CheckResult, Finding
+from defectguard.api.check import Checker, check, open_checker
 from defectguard.api.explain import explanation
 from defectguard.api.progress import Progress
 from defectguard.api.project import open_project
@@ -33,6 +33,7 @@ from defectguard.text import decode
 
 SettingsFor = Callable[[Path], Settings]
 Result = TypeVar("Result")
+Judged = TypeVar("Judged", ChangeReview, CheckResult)
 
 _CHECKS_KEPT = 16
 
@@ -83,8 +84,12 @@ class Analysis:
         """None where a scan would skip every file, which in an editor is no fault."""
         return await _on(self._scoring, lambda: self._score(basis.settings, progress))
 
-    async def change(self, basis: Basis, folder: Path) -> ChangeReview:
-        return await _on(self._listing, lambda: self._current_change(basis, folder))
+    async def review(self, basis: Basis, folder: Path) -> ChangeReview:
+        whole = partial(review_change, folder, budget="100%")
+        return await _on(self._listing, lambda: self._of_current_change(whole, basis))
+
+    async def check(self, basis: Basis, folder: Path) -> CheckResult:
+        return await _on(self._listing, lambda: self._of_current_change(partial(check, folder), basis))
 
     async def riskiest(self, scores: "Scores", folder: Path, top: int) -> list[RankedFunction]:
         return await _on(self._listing, lambda: scores.riskiest(folder, top))
@@ -110,16 +115,14 @@ class Analysis:
         facts = gather_facts(project, advance)
         return Scores(scorer.score(project, facts), self._looking) if facts.measured.paths else None
 
-    def _current_change(self, basis: Basis, folder: Path) -> ChangeReview:
+    def _of_current_change(self, judge: Callable[..., Judged], basis: Basis) -> Judged:
         """Uncommitted work. Without any, the branch, as when a pull request is checked out for review."""
-        review = partial(
-            review_change, folder, budget="100%", settings=basis.settings, progress=self._stop_if_closed
-        )
-        uncommitted = review()
-        if uncommitted.total_lines or not (base := basis.repository and default_branch(basis.repository)):
+        judge = partial(judge, settings=basis.settings, progress=self._stop_if_closed)
+        uncommitted = judge()
+        if uncommitted.regions or not (base := basis.repository and default_branch(basis.repository)):
             return uncommitted
-        branch = review(base=base)
-        return branch if branch.total_lines else uncommitted
+        branch = judge(base=base)
+        return branch if branch.regions else uncommitted
 
     def _read_basis(self) -> Basis | None:
         if not self.home.exists():  # deleted while it is open

@@ -10,14 +10,14 @@ from pathlib import Path, PurePosixPath
 
 from lsprotocol import types
 
-from defectguard.api.change_results import ChangeReview
+from defectguard.api.change_results import ChangeReview, CheckResult
 from defectguard.api.riskiest_functions import RankedFunction
 from defectguard.editor.views import standing
 from defectguard.report.escaping import printable
 from defectguard.risk.wording import counted
 
 FOLLOW, LIST = "defectguard/follow", "defectguard/list"
-NAMES = CHANGE, RISKIEST = "change", "riskiest"
+NAMES = CHANGE, RELATED, RISKIEST = "change", "related", "riskiest"
 MOST_FUNCTIONS = 30
 MOST_PASSAGES = 200
 
@@ -59,6 +59,21 @@ def change_listing(root: Path, review: ChangeReview) -> Listing:
     if len(rows) > MOST_PASSAGES:
         message += f" These are the first {MOST_PASSAGES} of {len(rows):,} passages."
     return Listing(CHANGE, printable(message), rows[:MOST_PASSAGES])
+
+
+def related_listing(root: Path, checked: CheckResult) -> Listing:
+    start = types.Position(0, 0)
+    rows = [
+        Row(
+            label=printable(PurePosixPath(file.path).name),
+            description=role,
+            tooltip=f"{printable(file.path)}\n{printable(file.reason)}",
+            location=types.Location((root / file.path).as_uri(), types.Range(start, start)),
+        )
+        for role, files in (("usually changes too", checked.partners), ("test to run", checked.tests))
+        for file in files
+    ]
+    return Listing(RELATED, "" if rows else printable(f"None for the {checked.compared}."), rows)
 
 
 def _row(root: Path, path: str, first: int, last: int, function: str | None, reasons: Sequence[str]) -> Row:

@@ -154,8 +154,11 @@ class Watcher:
 
     async def _listed(self, name: str, following: Following) -> lists.Listing:
         if self._basis and name == lists.CHANGE:
-            review = await self._analysis.change(self._basis, following.folder)
+            review = await self._analysis.review(self._basis, following.folder)
             return lists.change_listing(following.root, review)
+        if self._basis and name == lists.RELATED:
+            checked = await self._analysis.check(self._basis, following.folder)
+            return lists.related_listing(following.root, checked)
         if self._scores and name == lists.RISKIEST:
             functions = await self._analysis.riskiest(self._scores, following.folder, lists.MOST_FUNCTIONS)
             return lists.riskiest_listing(following.root, functions)

@@ -74,14 +74,8 @@ def test_the_tools_give_the_commands_results_briefly_and_change_nothing(busy_rep
     assert [each["function"][-2:] for each in riskiest["functions"]] == ["_0"] * 3
 
 
-def test_a_change_gets_its_tests_and_the_file_that_it_missed(repo, function):
-    names = ("reader.py", "writer.py", "tests/test_format.py")
-    versions = [
-        {name: function(Path(name).stem) + f"VERSION = {step}\n" for name in names} for step in range(30)
-    ]
-    repo.commit_quickly([("Extend the format", "Ada", files) for files in versions], days=1)
-    repo.write({"reader.py": function("reader", 3) + "VERSION = 30\n"})
-    [answer] = ask(repo.path, ("check_change", {}))
+def test_a_change_gets_its_tests_and_the_file_that_it_missed(half_made_change):
+    [answer] = ask(half_made_change.path, ("check_change", {}))
     assert [each.split()[0] for each in answer["tests_to_run"]] == ["tests/test_format.py"]
     assert [each.split()[0] for each in answer["usually_changed_too"]] == ["writer.py"]
 

@@ -65,6 +65,16 @@ def test_the_change_follows_files_that_are_not_open_and_then_the_branch(repo, fu
     assert editor.listed("change").rows
 
 
+def test_related_files_are_a_missed_one_and_the_tests(half_made_change, start):
+    editor = start(half_made_change.path)
+    editor.follow(["related"], half_made_change.path)
+    rows = editor.until(lambda: editor.listed("related").rows)
+    assert [(row.location.uri, row.description) for row in rows] == [
+        (editor.uri("writer.py"), "usually changes too"),
+        (editor.uri("tests/test_format.py"), "test to run"),
+    ]
+
+
 def test_bad_settings_empty_the_lists_and_are_shown_once(repo, function, start):
     repo.commit("Start", {"core.py": function("solve", 2), "defectguard.toml": "history = 3"})
     editor = start(repo.path)

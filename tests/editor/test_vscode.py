@@ -161,6 +161,10 @@ def test_from_the_install_to_a_finding(busy_repo, function, tmp_path, extensions
         problem = page.locator(".markers-panel").get_by_text("fresh is new and complex")
         repeat(status.locator("[id='status.problems']").click, problem)
 
+        repeat(
+            side_bar.get_by_role("heading", name="Related files").click, side_bar.get_by_text("None for the")
+        )
+
 
 def test_a_workspace_chooses_the_program_only_once_it_is_trusted(repo, tmp_path, extensions):
     home, ran = tmp_path / "home", tmp_path / "ran"

@@ -9,7 +9,7 @@ let client: LanguageClient | undefined;
 let starting = Promise.resolve();
 
 export function activate(context: vscode.ExtensionContext): void {
-  const lists = [new List("change"), new List("riskiest")];
+  const lists = ["change", "riskiest", "related"].map((name) => new List(name));
   const outputChannel = vscode.window.createOutputChannel("defectguard", { log: true });
   const fileEvents = vscode.workspace.createFileSystemWatcher("**/*");
 
