@@ -7,7 +7,7 @@ with enough branches to hide a complex function are parsed, inside whatever encl
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from defectguard.metrics.languages import NOTEBOOK_SUFFIX, suffix_of
@@ -21,6 +21,8 @@ _BRANCH = re.compile(
     r"\b(?:(?:el(?:se?)?)?if|for(?:each)?|while|until|unless|case|when|catch|except|rescue|guard|loop|and|or)\b"
     r"|&&|\|\||\?| [-=]> "
 )
+_COMMENT_LINE = re.compile(r"\n[ \t]*+(?://|\* (?!.*\*/)|# (?! *+(?:if|el|endif))).*")
+_MARKUP = (".php", ".phtml", ".twig", ".vue", ".svelte")  # where code begins with a tag
 _PAIRS = (("{", "}"), ("(", ")"), ("[", "]"), ("#if", "#endif"), ("/*", "*/"))
 
 
@@ -51,14 +53,15 @@ def complex_functions(outline: Outline) -> dict[int, Complex]:
 class VersionReader:
     def __init__(self) -> None:
         self._functions: dict[tuple[str, ...], list[_Known]] = {}  # by their first two lines
-        self._plain_gaps: set[str] = set()
+        self._hides: dict[str, bool] = {}  # by the text of a gap, whether it may hide one
 
     def learn(self, lines: list[str], outline: Outline) -> None:
         complex_ones, gap_start = complex_functions(outline), 0
         spans = {at: outline.functions[at] for at in complex_ones}
         for start, end in [*_separable(lines, outline), (len(lines), len(lines))]:
             if not any(gap_start < each.end_line and each.start_line <= start for each in spans.values()):
-                self._plain_gaps.add("\n".join(lines[gap_start:start]))
+                pieces = _pieces(lines, gap_start, start)
+                self._hides |= {"\n".join(lines[slice(*piece)]): False for piece in pieces}
             inside = [complex_ones[at] for at, each in spans.items() if start < each.start_line <= end]
             if start < end:
                 known = _Known(lines[start:end], inside)
@@ -73,15 +76,19 @@ class VersionReader:
         gaps, gap_start = [], 0
         for start, known in self._recognised(lines):
             found += known.complex
-            gaps.append((gap_start, start))
+            gaps += _pieces(lines, gap_start, start)
             gap_start = start + len(known.lines)
-        gaps.append((gap_start, len(lines)))
+        gaps += _pieces(lines, gap_start, len(lines))
         suspects = {gap for gap in gaps if self._may_hide_one("\n".join(lines[slice(*gap)]))}
         if not suspects:
             return found
-        kept = (gap for gap in gaps if gap in suspects or _encloses(lines, *gap))
+        stand_alone = suffix_of(path) not in _MARKUP and all(
+            _stands_alone(lines[slice(*gap)]) for gap in suspects
+        )
+        kept = (gap for gap in gaps if gap in suspects or (not stand_alone and _encloses(lines, *gap)))
         rest = [line for start, end in kept for line in lines[start:end]]
-        measured = measure(path, "\n".join([*rest, ""]).encode(), forced=True)
+        code = ["" if line.lstrip().startswith("// ") else line for line in rest]  # which is quicker to parse
+        measured = measure(path, "\n".join([*code, ""]).encode(), forced=True)
         if not isinstance(measured, Measurement):
             return None
         self.learn(rest, measured.outline)
@@ -100,12 +107,21 @@ class VersionReader:
                     break
 
     def _may_hide_one(self, gap: str) -> bool:
-        if gap in self._plain_gaps:
-            return False
-        if len(_BRANCH.findall(gap)) >= RISKY - 1:
-            return True
-        self._plain_gaps.add(gap)
-        return False
+        if gap not in self._hides:
+            branches = _BRANCH.finditer(_COMMENT_LINE.sub("", gap))
+            self._hides[gap] = any(islice(branches, RISKY - 2, None))  # complexity is one more than branches
+        return self._hides[gap]
+
+
+def _pieces(lines: list[str], start: int, end: int) -> list[tuple[int, int]]:
+    """A gap, cut after each brace that closes something at the margin."""
+    cuts = [at for at in range(start + 1, end) if lines[at - 1] in ("}", "};")]
+    return list(pairwise([start, *cuts, end]))
+
+
+def _stands_alone(gap: list[str]) -> bool:
+    first = next(line for line in gap if line.strip())
+    return not _indentation(first) and _is_balanced(gap)
 
 
 def _separable(lines: list[str], outline: Outline) -> Iterator[tuple[int, int]]:
@@ -136,7 +152,7 @@ def _encloses(lines: list[str], start: int, end: int) -> bool:
 
 
 def _is_balanced(lines: Sequence[str]) -> bool:
-    text = "".join(lines)
+    text = _COMMENT_LINE.sub("", "\n".join(["", *lines]))
     return all(text.count(opening) == text.count(closing) for opening, closing in _PAIRS)
 
 

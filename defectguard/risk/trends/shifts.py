@@ -8,7 +8,8 @@ from defectguard.metrics.records import ANONYMOUS, TOP_LEVEL, FunctionMetrics, O
 from defectguard.risk.trends.complex_code import is_complex
 
 _LEAST_SHIFT = 5
-_ALIKE_SHARE = 0.6  # of the distinct lines of both
+# A function of another name is the old one if it has this much of its complexity, and of its distinct lines.
+_HEIR_SHARE, _KEPT_SHARE = 0.75, 0.5
 
 Parsed = tuple[list[str], Outline]
 
@@ -23,19 +24,16 @@ class Shift(NamedTuple):
 def shifts(old: Parsed, new: Parsed) -> list[Shift]:
     """Content counts before names: a function that was renamed behind a wrapper got no simpler."""
     old_named, new_named = _by_name(old[1]), _by_name(new[1])
-    arrived = [
-        (each, _content(new[0], each))
-        for each in new[1].functions
-        if is_complex(each) and each.name not in old_named
-    ]
-    pairs = {}
+    pairs = {old_named[name]: new_named[name] for name in old_named.keys() & new_named.keys()}
+    arrived = [each for each in new[1].functions if is_complex(each) and each.name not in old_named]
     for was in filter(is_complex, old[1].functions):
         content = _content(old[0], was)
-        for now, other in arrived:
-            if len(content & other) >= _ALIKE_SHARE * max(len(content), len(other)):
-                pairs[was] = now
-    for name in old_named.keys() & new_named.keys():
-        pairs.setdefault(old_named[name], new_named[name])
+        heirs = [each for each in arrived if each.counts.cyclomatic >= _HEIR_SHARE * was.counts.cyclomatic]
+        candidates = [pairs[was], *heirs] if was in pairs else heirs
+        kept = {each: len(content & _content(new[0], each)) for each in candidates}
+        best = max(kept, key=kept.__getitem__, default=None)
+        if best and kept[best] >= _KEPT_SHARE * len(content):
+            pairs[was] = best
     return sorted(set(_large(pairs)))
 
 
