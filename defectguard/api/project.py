@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from defectguard.api.code_owners import Team, read_team
 from defectguard.api.selection import Selector
 from defectguard.api.settings import Settings, load_settings
 from defectguard.cache.store import Store
@@ -13,8 +14,10 @@ from defectguard.repo.git.command import path_text
 from defectguard.repo.git.repository import Repository, find_repository
 from defectguard.repo.paths import real_path
 from defectguard.repo.trees import DiskTree
+from defectguard.risk.wording import listed
 
 PathLike = str | os.PathLike[str]
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -24,20 +27,31 @@ class Project:
     asked: tuple[str, ...]  # relative to the root, which itself is ""
     settings: Settings
     store: Store
+    team: Team | None = None  # narrows what was asked to its files
+
+    @property
+    def is_whole(self) -> bool:
+        return "" in self.asked and not self.team
 
     @property
     def where(self) -> str:
-        return ", ".join(path or str(self.root) for path in self.asked)
+        """What was asked for, in words."""
+        paths = listed(self.asked) if len(self.asked) <= _MOST_NAMED else f"{len(self.asked):,} paths"
+        if not self.team:
+            return str(self.root) if self.is_whole else paths
+        owned = f"the files of {listed(self.team.owners)}"
+        return owned if "" in self.asked else f"{owned} in {paths}"
 
     @property
     def selection_key(self) -> str:
         """Names all that `was_asked` depends on, for caches."""
-        return ascii(self.asked)
+        return ascii(self.asked) + (self.team.key if self.team else "")
 
     def was_asked(self, path: str) -> bool:
-        if "" in self.asked:
-            return True
-        return any(path == asked or path.startswith(f"{asked}/") for asked in self.asked)
+        is_inside = "" in self.asked or any(
+            path == each or path.startswith(f"{each}/") for each in self.asked
+        )
+        return is_inside and (not self.team or self.team.owns(path))
 
     def disk_tree(self) -> DiskTree:
         if self.repository:
@@ -49,9 +63,35 @@ class Project:
 def open_project(paths: PathLike | Sequence[PathLike], settings: Settings | None) -> Project:
     root, repository, resolved = _locate(paths)
     settings = settings or load_settings(root)
-    relative = (path_text(os.fsencode(path.relative_to(root).as_posix())) for path in resolved)
-    asked = tuple(dict.fromkeys("" if path == "." else path for path in relative))
-    return Project(root, repository, asked, settings, Store(_cache_folder(repository, settings)))
+    store = Store(_cache_folder(repository, settings))
+    team = read_team(settings.owner, root) if settings.owner else None
+    return Project(root, repository, _relative(resolved, root), settings, store, team)
+
+
+def open_around(place: PathLike, paths: PathLike | Sequence[PathLike], settings: Settings | None) -> Project:
+    """For changes: the whole project that holds `place`, or `paths` as seen from there.
+
+    A change may delete them, so a path need not be on disk if git has known it.
+    """
+    project, start = open_project(place, settings), _existing(Path(place))
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    resolved = [real_path(start / path if start.is_dir() else start.parent / path) for path in given]
+    for path, found in zip(given, resolved, strict=True):
+        if not found.is_relative_to(project.root):
+            raise DefectGuardError(f"{path} is outside the repository's work tree, {project.root}")
+        if not (os.path.lexists(found) or _was_committed(project.repository, found)):
+            raise DefectGuardError(f"{path}: no such file or folder")
+    return replace(project, asked=_relative(resolved or [project.root], project.root))
+
+
+def _was_committed(repository: Repository | None, path: Path) -> bool:
+    question = ("--literal-pathspecs", "rev-list", "-1", "--all", "--", str(path))
+    return bool(repository and repository.git.answer(*question))
+
+
+def _relative(paths: Sequence[Path], root: Path) -> tuple[str, ...]:
+    relative = (path_text(os.fsencode(path.relative_to(root).as_posix())) for path in paths)
+    return tuple(dict.fromkeys("" if path == "." else path for path in relative))
 
 
 def find_root(paths: PathLike | Sequence[PathLike]) -> Path:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from defectguard.api.asked_history import history_of_files
+from defectguard.api.idle_settings import idle_settings
 from defectguard.api.progress import Progress
 from defectguard.api.project import Project
 from defectguard.api.results import HistoryUsed, Skipped
@@ -48,12 +50,15 @@ class ScoredTree:
         """History has little or no part in the scores."""
         return self.scores.history_share < _THIN_HISTORY
 
-    @property
+    @cached_property
     def history_used(self) -> HistoryUsed:
-        """Its summary says so where history has little part in the scores."""
-        used = self.facts.history_used
-        if not used.commits:
+        """Of the asked files. Its summary says so where history has little part in the scores."""
+        used, history = self.facts.history_used, self.facts.history
+        if not (used.commits and history):
             return replace(used, summary=f"{used.summary}, so the scores rest on size and complexity")
+        used = history_of_files(
+            self.project, used, history, [self.facts.versions[file] for file in self.asked]
+        )
         if self.rests_on_size:
             caveat = "too few commits or files to compare, so the scores rest mostly on size and complexity"
             return replace(used, summary=f"{used.summary}; {caveat}")
@@ -93,6 +98,7 @@ class TreeScorer:
         static = static_scores(measured.files, self._static, self._method, self._source)
         evidence = gather_evidence(measured.paths, measured.files, static, facts.columns)
         notices = [*(self._source.notices if isinstance(self._source, Table) else []), *facts.notices]
+        notices += idle_settings(project, [measured.paths[file] for file in asked])
         return ScoredTree(project, facts, score_files(evidence, self._risk), asked, notices)
 
 

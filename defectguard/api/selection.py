@@ -1,6 +1,7 @@
 """Which source files are scanned, and why the others are not."""
 
 from collections.abc import Mapping
+from posixpath import dirname
 
 from defectguard.api.settings import Settings
 from defectguard.patterns import path_matcher
@@ -31,6 +32,14 @@ class Selector:
         """Outside git nothing is ignored, and folders such as node_modules are too big to list."""
         is_vendored = left_out_as(f"{folder}/module.c") == "vendored"
         return "vendored" if is_vendored and not self._includes_any else None
+
+
+def folders_above(path: str) -> list[str]:
+    """The nearest first, without the root."""
+    folders = []
+    while path := dirname(path):
+        folders.append(path)
+    return folders
 
 
 def is_left_out_by_path(reason: str) -> bool:

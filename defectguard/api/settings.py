@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -52,12 +53,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename="kebab"):
     not_fix_patterns: tuple[str, ...] = ()  # wins over fix_patterns and the built-in rule
     cache: bool = True
     cache_dir: str | None = None
+    owner: tuple[str, ...] = ()  # narrows a run to the files that CODEOWNERS gives to one of these
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise DefectGuardError(_wrong_value("method", self.method))
         if isinstance(self.coverage, str):
             raise DefectGuardError(f"coverage must be a tuple of paths, such as ({self.coverage!r},)")
+        if isinstance(self.owner, str):
+            raise DefectGuardError(f"owner must be a tuple of names, such as ({self.owner!r},)")
         for key in ("include", "exclude", "ignore", "fix-patterns", "not-fix-patterns"):
             patterns = getattr(self, key.replace("-", "_"))
             if isinstance(patterns, str):  # would be taken letter by letter
@@ -83,6 +87,16 @@ def load_settings(root: Path) -> Settings:
         except DefectGuardError as error:
             raise DefectGuardError(f"{file}: {error}") from error
     return Settings()
+
+
+def settings_file_in(folder: Path) -> str | None:
+    """The name of the file there that is meant to hold settings, valid or not."""
+    with suppress(OSError, DefectGuardError):
+        if (folder / "defectguard.toml").is_file():
+            return "defectguard.toml"
+        if (shared := folder / "pyproject.toml").is_file() and _read_table(shared):
+            return shared.name
+    return None
 
 
 def normalise_source(source: str, folder: Path) -> str:
@@ -115,6 +129,8 @@ def _from_table(table: object, folder: Path) -> Settings:
     for key, value in table.items():
         if key.replace("_", "-") == "cache-dir":
             raise DefectGuardError(f"{key} cannot be set in a file; use --cache-dir")
+        if key == "owner":
+            raise DefectGuardError("owner cannot be set in a file, which every team shares; use --owner")
         if key not in _KEYS:
             advice = _suggestion(key, _KEYS) or f"; the settings are {', '.join(_KEYS)}"
             raise DefectGuardError(f"unknown setting {key!r}{advice}")

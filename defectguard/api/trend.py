@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
+from defectguard.api.asked_history import asked_history
 from defectguard.api.history_used import describe, open_archive, why_no_history
+from defectguard.api.idle_settings import idle_settings
 from defectguard.api.measured_tree import metrics_space
 from defectguard.api.product_code import ProductCode
 from defectguard.api.progress import Progress
@@ -49,13 +51,16 @@ def trend(
             raise DefectGuardError("a trend needs the files' old contents, which this partial clone lacks")
         space = space_for("api", space_for("risk"), metrics_space())
         key = space_for("api", space, history.key, project.selection_key, str(years))
-        if stored := project.store.load("trends", [key], _DECODER.decode):
-            return stored[key]
-        from defectguard.api.trends.survey import Survey  # it loads the parsers
+        result = project.store.load("trends", [key], _DECODER.decode).get(key)
+        if result is None:
+            from defectguard.api.trends.survey import Survey  # it loads the parsers
 
-        notices = []
-        if history.extent.shallow:
-            notices.append(f"This is a shallow clone, so the trend starts on {used.since}. {_UNSHALLOW}")
-        result = Survey(project, objects, tree, product, history, 4 * years, progress).result(used, notices)
-    project.store.put("trends", {key: msgspec.msgpack.encode(result)}, keep=_CACHED_RESULTS)
-    return result
+            survey = Survey(project, objects, tree, product, history, 4 * years, progress)
+            result = survey.result(asked_history(project, used, history, objects, product))
+            project.store.put("trends", {key: msgspec.msgpack.encode(result)}, keep=_CACHED_RESULTS)
+        notices = idle_settings(
+            project, list(filter(project.was_asked, filter(objects.is_source, tree.paths)))
+        )
+    if history.extent.shallow:
+        notices.append(f"This is a shallow clone, so the trend lacks all before {used.since}. {_UNSHALLOW}")
+    return msgspec.structs.replace(result, notices=notices)

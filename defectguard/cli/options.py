@@ -80,6 +80,9 @@ class ScoringFlags:
     exclude: Annotated[
         list[str] | None, option("--exclude", "Leave out files, as .gitignore would.", "PATTERN")
     ] = None
+    owner: Annotated[
+        list[str] | None, option("--owner", "Only the files that CODEOWNERS gives to this team.", "@ORG/TEAM")
+    ] = None
     cache: Cache = None
     cache_dir: CacheDir = None
 

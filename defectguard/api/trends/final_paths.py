@@ -4,15 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from posixpath import dirname
 
+from defectguard.api.selection import folders_above
 from defectguard.repo.changes.patches import Diff, Version
-
-
-def folders_above(path: str) -> list[str]:
-    """The nearest first, without the root."""
-    folders = []
-    while path := dirname(path):
-        folders.append(path)
-    return folders
 
 
 class FinalPaths:

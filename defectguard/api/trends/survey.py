@@ -73,7 +73,7 @@ class Survey:
         self._series = dict(self._list_series(self._timeline, tree))
         self._pasts = measure_pasts(self._series, objects, project.store, progress)
 
-    def result(self, used: HistoryUsed, notices: list[str]) -> TrendResult:
+    def result(self, used: HistoryUsed) -> TrendResult:
         periods = self._periods(list(self._timeline.files))
         outcome, comparison = self._compare(periods, tests=1)
         shifts = list(_shifts(self._pasts))
@@ -91,7 +91,7 @@ class Survey:
                 _reworks(self._history, self._measured, periods[0].start), key=lambda each: -each.fixes_before
             ),
             history=used,
-            notices=notices,
+            notices=[],
         )
 
     def _list_series(self, timeline: Timeline, tree: CommitTree) -> Iterator[tuple[str, Series]]:
