@@ -29,6 +29,12 @@ inputs:
   path:
     description: The checkout's folder, if actions/checkout was given a path.
     default: "."
+  paths:
+    description: Judge only these files or folders, one a line, from the repository's root.
+    default: ""
+  owner:
+    description: Judge only the files that CODEOWNERS gives to this team, such as "@org/team".
+    default: ""
   token:
     description: The token that fetches history and posts the comment.
     default: ${{ github.token }}
@@ -123,6 +129,8 @@ runs:
         INPUT_SOURCE: ${{ inputs.source }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_PATH: ${{ inputs.path }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_OWNER: ${{ inputs.owner }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: |
         if [ -n "$SET_UP" ]; then export LD_LIBRARY_PATH="${SET_UP%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; fi

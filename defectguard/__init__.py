@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from defectguard.api.review_change import review_change
     from defectguard.api.scan import scan
     from defectguard.api.settings import Settings, load_settings
+    from defectguard.api.trend import trend
+    from defectguard.api.trend_results import TrendResult
     from defectguard.errors import DefectGuardError
     from defectguard.study.backtest.judging import backtest
     from defectguard.study.backtest.results import BacktestResult
@@ -32,6 +34,7 @@ __all__ = [
     "ReviewResult",
     "ScanResult",
     "Settings",
+    "TrendResult",
     "backtest",
     "check",
     "commits",
@@ -40,6 +43,7 @@ __all__ = [
     "review",
     "review_change",
     "scan",
+    "trend",
 ]
 # Searched in this order, so those that load numpy come last.
 _HOMES = (
@@ -50,6 +54,7 @@ _HOMES = (
     "api.check",
     "api.commits",
     "api.review_change",
+    "api.trend",
     "api.scan",
     "api.review",
     "api.explain",

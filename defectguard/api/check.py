@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
@@ -11,11 +12,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from defectguard.api.change_results import CheckResult, Finding
+from defectguard.api.code_owners import team_at
 from defectguard.api.findings import FindingWriter
 from defectguard.api.history_used import describe_failure
+from defectguard.api.idle_settings import idle_settings
 from defectguard.api.judged_functions import FunctionJudge, Review
 from defectguard.api.progress import Progress
-from defectguard.api.project import PathLike, Project, open_project
+from defectguard.api.project import PathLike, Project, open_around
 from defectguard.api.reading_order import changed_files, read_change
 from defectguard.api.related_files import RelatedFiles
 from defectguard.api.results import HistoryUsed, Skipped
@@ -46,6 +49,7 @@ _NOT_NEEDED = HistoryUsed("off", "no source file changed, so history was not rea
 def check(
     path: PathLike = ".",
     *,
+    only: PathLike | Sequence[PathLike] = (),
     staged: bool = False,
     base: str | None = None,
     head: str = "HEAD",
@@ -56,12 +60,13 @@ def check(
 ) -> CheckResult:
     """Judges the work tree, the index, one commit, or those from the merge base with `base` up to `head`.
 
-    `path` is any place in the repository. `unpushed` leaves out what a remote-tracking branch has already.
+    `path` is any place in the repository, and `only` narrows the result to some paths, as seen from there.
+    `unpushed` leaves out what a remote-tracking branch has already.
     """
     chosen = {"--staged": staged, "--base": base is not None, "--commit": commit is not None}
     if len(given := [flag for flag in chosen if chosen[flag]]) > 1:
         raise DefectGuardError(f"{' and '.join(given)} judge different changes; give one of them")
-    with open_checker(path, settings=settings, progress=progress, at=commit) as checker:
+    with open_checker(path, only=only, settings=settings, progress=progress, at=commit) as checker:
         if commit is not None:
             return checker.check_commit(commit)
         return (
@@ -85,12 +90,13 @@ def gate_level(word: str) -> str:
 def open_checker(
     path: PathLike = ".",
     *,
+    only: PathLike | Sequence[PathLike] = (),
     settings: Settings | None = None,
     progress: Progress | None = None,
     at: str | None = None,
 ) -> Iterator[Checker]:
     """With `at`, the attributes and the ignored revisions are those of that commit, not those on disk."""
-    project = open_project(path, settings)
+    project = open_around(path, only, settings)
     with repository_of(project).objects(SUFFIXES) as objects:
         tree = None if at is None else CommitTree(objects, resolve(repository_of(project), at))
         yield Checker(project, objects, progress, tree)
@@ -130,9 +136,11 @@ class Checker:
             parents = unpushed_bases(self._repository, parents[0], tip)
         since = base[:7] if parents[0].startswith(base) or len(base) >= len(tip) else base
         change = pending.committed_change(self._objects, parents, tip)
-        return self._judge(
-            change, parents, "unpushed commits" if unpushed else f"commits since {since}", tip=tip
-        )
+        compared, part = "unpushed commits" if unpushed else f"commits since {since}", self.project
+        if part.team:
+            team = team_at(resolve(self._repository, base), part.team, self._objects)
+            part = dataclasses.replace(part, team=team)
+        return self._judge(change, parents, compared, tip=tip, part=part)
 
     def check_commit(self, revision: str) -> CheckResult:
         """Against its first parent."""
@@ -149,7 +157,7 @@ class Checker:
             return []
         parents = pending.next_parents(self._repository)
         change = pending.unsaved_change(self._objects, parents, place.relative_to(root).as_posix(), content)
-        before, _, _ = self._history(next(iter(parents), None))
+        before, _, _ = self._history(next(iter(parents), None), self.project)
         review, judged = self._review(change, before, unsaved=True)
         undone = self._reviewer.undone(review, change.sides[0], judged, before, unsaved=True)
         return self._writer.findings(review, undone, Intent(self._repository, parents, None))[0]
@@ -181,12 +189,15 @@ class Checker:
         *,
         staged: bool = False,
         tip: str | None = None,
+        part: Project | None = None,
     ) -> CheckResult:
-        base = next(iter(parents), None)
+        """The whole change is read, so that code which moves into the asked `part` does not look new."""
+        base, part = next(iter(parents), None), part or self.project
         judged, skipped = self._select(change, staged=staged)
+        asked = set(filter(part.was_asked, judged))
         result = CheckResult(
             history=_NOT_NEEDED,
-            compared=compared,
+            compared=part.narrowing(compared),
             base=base,
             head=tip,
             files=0,
@@ -199,19 +210,22 @@ class Checker:
             plain=True,
         )
         if all(change.sides):
-            before, history, notices = self._history(base)
+            before, history, notices = self._history(base, part)
             diffs, contents, review = self._diffs(change), change.sides[0], Review()
-            if judged:
+            if asked:
                 files = BaseFiles(self._objects, base)
                 review = self._reviewer.review(diffs, contents, judged, before, files)
                 skipped |= review.skipped
+                review.functions = [each for each in review.functions if each.edit.new.path in asked]
                 undone = self._reviewer.undone(review, contents, judged, before)
+                undone = [each for each in undone if part.was_asked(each.function.path)]
                 found, silenced = self._writer.findings(
                     review, undone, Intent(self._repository, parents, tip)
                 )
                 result = replace(result, findings=found, silenced=silenced)
-                result = self._with_related(result, diffs, judged.keys() - skipped.keys(), before, files)
+                result = self._with_related(result, diffs, asked - skipped.keys(), before, files)
             added = changed_files([diff.patch() for diff in diffs], contents, skipped, before)
+            added = [each for each in added if part.was_asked(each.edit.path)]
             reading = read_change(self.project, self._objects, tip, added, review)
             result = replace(
                 result,
@@ -221,9 +235,10 @@ class Checker:
                 read_first=reading.read_first,
                 regions=reading.regions,
             )
-            result = self._with_risk(result, self.scorer.facts(change, diffs, before), before)
-        left_out = [Skipped(path, skipped[path]) for path in sorted(skipped)]
-        return replace(result, files=len(judged.keys() - skipped.keys()), skipped=left_out)
+            result = self._with_risk(result, self.scorer.facts(change, diffs, before, part), before)
+        left_out = [Skipped(path, skipped[path]) for path in sorted(skipped) if part.was_asked(path)]
+        notices = result.notices + (idle_settings(part, asked) if asked else [])
+        return replace(result, files=len(asked - skipped.keys()), skipped=left_out, notices=notices)
 
     def _with_related(
         self, result: CheckResult, diffs: Sequence[Diff], product: Set[str], before: History, files: BaseFiles
@@ -246,14 +261,14 @@ class Checker:
         has_news = result.findings or result.partners or result.risky or uncovered
         return replace(result, plain=not (has_news or is_large(facts.added)))
 
-    def _history(self, base: str | None) -> tuple[History, HistoryUsed, list[str]]:
+    def _history(self, base: str | None, part: Project) -> tuple[History, HistoryUsed, list[str]]:
         """Everything is read here, so that a clone with holes is judged without history and not refused."""
         try:
             before = self.scorer.history(base)
             self.scorer.recent_facts(before)
         except GitError as error:
             return History(base), *describe_failure(base, error)
-        return before, *self.scorer.described(before)
+        return before, *self.scorer.described(before, part)
 
     def _diffs(self, change: Pending) -> list[Diff]:
         return pending.diffs_of(change, self._repository, self._objects.source_suffixes)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from defectguard.errors import DefectGuardError
 from defectguard.patterns import path_matcher
+from defectguard.repo.git.repository import Objects
 from defectguard.text import decode
 
 PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")  # the first that exists counts
@@ -73,6 +74,15 @@ def read_team(owners: Sequence[str], root: Path) -> Team:
         except OSError as error:
             raise DefectGuardError(f"cannot read {file}: {error.strerror}") from error
     raise DefectGuardError(f"--owner needs a CODEOWNERS file in .github/, docs/ or the root of {root}")
+
+
+def team_at(commit: str, team: Team, objects: Objects) -> Team:
+    """GitHub goes by the base branch's file, so a change cannot give away what it edits. A new team stays."""
+    contents = objects.contents([f"{commit}:{place}" for place in PLACES])
+    try:
+        return Team(team.owners, next((each for each in contents if each is not None), b""))
+    except DefectGuardError:
+        return team
 
 
 def _spelled_out(owner: str) -> str:

@@ -53,6 +53,10 @@ class Project:
         )
         return is_inside and (not self.team or self.team.owns(path))
 
+    def narrowing(self, phrase: str) -> str:
+        """A phrase such as "staged changes", with what was asked for."""
+        return phrase if self.is_whole else f"{phrase} to {self.where}"
+
     def disk_tree(self) -> DiskTree:
         if self.repository:
             return DiskTree.of_repository(self.repository, self.store)

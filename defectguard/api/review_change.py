@@ -35,9 +35,15 @@ def review_change(
         raise DefectGuardError(f"top must be 1 or more, not {top}")
     parsed, project = Budget.parse(budget), open_project(paths, settings)
     checked = check(
-        project.root, staged=staged, base=base, commit=commit, settings=settings, progress=progress
+        project.root,
+        only=[project.root / each for each in project.asked],
+        staged=staged,
+        base=base,
+        commit=commit,
+        settings=settings,
+        progress=progress,
     )
-    order = [region for region in checked.regions if project.was_asked(region.path)]
+    order = checked.regions
     spent = list(accumulate((len(region.added_lines) for region in order), initial=0))
     budget_lines = parsed.of(spent[-1])
     regions = order[: bisect_right(spent, budget_lines) - 1]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from defectguard.api.asked_history import asked_history
 from defectguard.api.history_used import describe, open_archive, why_no_history
 from defectguard.api.product_code import ProductCode
 from defectguard.api.progress import Progress, stage
@@ -85,21 +86,28 @@ class ChangeScorer:
             return self.archive.histories(commits)
         return [History(commit) for commit in commits]
 
-    def described(self, history: History) -> tuple[HistoryUsed, list[str]]:
+    def described(self, history: History, part: Project) -> tuple[HistoryUsed, list[str]]:
         if history.commit and self._project.settings.history:
-            return describe(history.commit, history.extent)
+            used, notices = describe(history.commit, history.extent)
+            return asked_history(part, used, history, self._objects, self.product), notices
         return why_no_history(self._project)
 
-    def facts(self, change: Pending, diffs: Sequence[Diff], before: History) -> ChangeFacts:
+    def facts(
+        self, change: Pending, diffs: Sequence[Diff], before: History, part: Project | None = None
+    ) -> ChangeFacts:
+        """With `part`, of the files that it asks for."""
+
         def contents(edit: Footprint) -> Versions:
             return Versions(change.sides[0][edit.old_path].old, change.sides[0][edit.path].new)
 
-        return self._facts(diffs, contents, before)
+        return self._facts(diffs, contents, before, part)
 
     def risk(self, facts: ChangeFacts) -> float:
         return 0.0 if facts.is_empty else self.model.commits.chance(facts.stored_signals())
 
-    def committed_facts(self, bases: Mapping[str, str | None], newest: History) -> dict[str, ChangeFacts]:
+    def committed_facts(
+        self, bases: Mapping[str, str | None], newest: History, part: Project | None = None
+    ) -> dict[str, ChangeFacts]:
         """`bases` has the first parent for each comparison (see `repo.changes.committed`)."""
         store, uses_history = self._project.store, self._project.settings.history
         # Contents that arrive later change the facts.
@@ -110,6 +118,7 @@ class ChangeScorer:
             self.archive.key,
             space_for("api/scored_changes.py"),
             str(uses_history),
+            part.selection_key if part and not part.is_whole else "",
             *fetched,
         )
         facts = store.load(space, list(bases), _FACTS_DECODER.decode)
@@ -117,8 +126,8 @@ class ChangeScorer:
             return facts
         histories = self.histories([bases[each] for each in unknown])[::-1]
         advance = stage(self._progress, "Scoring commits")
-        for done, (diff, contents) in enumerate(self._with_contents(self.archive.diffs.of(unknown))):
-            facts[unknown[done]] = self._facts([diff], contents, histories.pop())
+        for done, (diff, contents) in enumerate(self._with_contents(self.archive.diffs.of(unknown), part)):
+            facts[unknown[done]] = self._facts([diff], contents, histories.pop(), part)
             advance(done + 1, len(unknown))
         store.put(space, {each: msgspec.msgpack.encode(facts[each]) for each in unknown})
         return facts
@@ -134,12 +143,14 @@ class ChangeScorer:
         bases = {change.comparison: change.base for change in recent}
         return list(self.committed_facts(bases, history).values()) if bases else []
 
-    def _with_contents(self, diffs: Sequence[Diff]) -> Iterator[tuple[Diff, Callable[[Footprint], Versions]]]:
+    def _with_contents(
+        self, diffs: Sequence[Diff], part: Project | None
+    ) -> Iterator[tuple[Diff, Callable[[Footprint], Versions]]]:
         """One git process reads for many small changes."""
         known: dict[str, bytes | None] = {}
         for start in range(0, len(diffs), _CHANGES_AT_ONCE):
             some = diffs[start : start + _CHANGES_AT_ONCE]
-            edits = (each for diff in some for each in self._product_files([diff])[:_MOST_FILES_READ])
+            edits = (each for diff in some for each in self._product_files([diff], part)[:_MOST_FILES_READ])
             blobs = sorted({blob for each in edits for blob in (each.old_blob, each.blob) if blob})
             known.clear()
             known.update(zip(blobs, self._objects.contents(blobs), strict=True))
@@ -147,9 +158,13 @@ class ChangeScorer:
                 yield diff, lambda edit: Versions(known.get(edit.old_blob), known.get(edit.blob))
 
     def _facts(
-        self, diffs: Sequence[Diff], contents: Callable[[Footprint], Versions], before: History
+        self,
+        diffs: Sequence[Diff],
+        contents: Callable[[Footprint], Versions],
+        before: History,
+        part: Project | None,
     ) -> ChangeFacts:
-        product = self._product_files(diffs)
+        product = self._product_files(diffs, part)
         read = {each.path: contents(each) for each in product[:_MOST_FILES_READ]}
         generated = {
             path for path, (old, new) in read.items() if not self.product.is_by_hand(path, new or old)
@@ -160,9 +175,9 @@ class ChangeScorer:
         words = count_words(written, written_lines(patches))
         return change_facts([each for each in product if each.path not in generated], words, before)
 
-    def _product_files(self, diffs: Sequence[Diff]) -> list[Footprint]:
+    def _product_files(self, diffs: Sequence[Diff], part: Project | None) -> list[Footprint]:
         """The largest edit first."""
-        footprints = own_footprints(diffs)
+        footprints = [each for each in own_footprints(diffs) if not part or part.was_asked(each.path)]
         kinds = self.product.kinds(each.path for each in footprints)
         return sorted((each for each in footprints if kinds[each.path] is None), key=lambda each: -each.churn)
 

@@ -27,7 +27,7 @@ def action(cache_dir: options.CacheDir = None) -> None:
         flags = options.ScoringFlags(method=inputs.method, source=inputs.source, cache_dir=cache_dir)
         settings = flags.settings_for([inputs.path])
         # Not as a flag: tests that failed before they wrote a report should not cost the review.
-        return replace(settings, coverage=inputs.coverage or settings.coverage)
+        return replace(settings, coverage=inputs.coverage or settings.coverage, owner=inputs.owners)
 
     log = Log(lambda text: show(text, "utf-8"))
     try:

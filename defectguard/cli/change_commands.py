@@ -25,6 +25,11 @@ SUMMARY_FILES = 5
 app = typer.Typer()
 
 Place = Annotated[Path, option("-C", "Judge the repository that holds this folder.", "DIR")]
+Only = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="PATH", help="Judge only these files or folders. Default: the whole repository."),
+]
+OnlyOption = Annotated[list[Path] | None, option("--path", "Judge only this file or folder.", "PATH")]
 FailOn = Annotated[
     str | None,
     option(
@@ -40,6 +45,7 @@ FailOn = Annotated[
 @with_change_flags
 def check(
     flags: ScoringFlags,
+    paths: Only = None,
     staged: options.Staged = False,
     base: options.Base = None,
     commit: options.Commit = None,
@@ -56,7 +62,13 @@ def check(
     report = Output(format, output, inputs=[settings.source, *settings.coverage], formats=CHECK_FORMATS)
     with _progress() as progress:
         result = checking.check(
-            place, staged=staged, base=base, commit=commit, settings=settings, progress=progress
+            place,
+            only=paths or (),
+            staged=staged,
+            base=base,
+            commit=commit,
+            settings=settings,
+            progress=progress,
         )
     report.deliver(result, [place])
     _gate(result, level)
@@ -77,6 +89,7 @@ def commits(
             "--top", "-n", min=1, metavar="N", help="List the N riskiest. Default: 15; all in JSON."
         ),
     ] = None,
+    paths: OnlyOption = None,
     place: Place = Path(),
     format: options.Format = None,
     output: options.OutputFile = None,
@@ -88,13 +101,15 @@ def commits(
     report = Output(format, output, inputs=[settings.source])
     top = top or (None if report.format == "json" else DEFAULT_TOP)
     with _progress() as progress:
-        result = ranking.commits(place, revisions or (), top=top, settings=settings, progress=progress)
+        result = ranking.commits(
+            place, revisions or (), only=paths or (), top=top, settings=settings, progress=progress
+        )
     report.deliver(result)
 
 
 @app.command(hidden=True)
 @with_scoring_flags
-def hook(flags: ScoringFlags, fail_on: FailOn = None) -> None:
+def hook(flags: ScoringFlags, paths: Only = None, fail_on: FailOn = None) -> None:
     """What the pre-commit hooks run: `check` on whatever is being committed or pushed."""
     from defectguard.api import check as checking
     from defectguard.cli.hook_stage import hook_stage
@@ -109,6 +124,7 @@ def hook(flags: ScoringFlags, fail_on: FailOn = None) -> None:
     if not stage.whole_tree:
         try:
             result = checking.check(
+                only=paths or (),
                 staged=stage.base is None,
                 base=stage.base,
                 head=stage.head,
@@ -127,8 +143,9 @@ def hook(flags: ScoringFlags, fail_on: FailOn = None) -> None:
 
     from defectguard.api.scan import scan
 
-    tell("note: there is no single change to judge, so this is a scan of the whole repository")
-    report.deliver(scan(Path(), settings=settings, top=SUMMARY_FILES, progress=progress))
+    scanned = "the files asked for" if paths or settings.owner else "the whole repository"
+    tell(f"note: there is no single change to judge, so this is a scan of {scanned}")
+    report.deliver(scan(paths or Path(), settings=settings, top=SUMMARY_FILES, progress=progress))
 
 
 def _gate(result: "CheckResult", level: str | None) -> None:

@@ -159,7 +159,7 @@ def explain(
 @with_scoring_flags
 def backtest(
     flags: ScoringFlags,
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="A repository, or a folder in one.")] = Path(),
+    paths: options.Paths = None,
     at: Annotated[
         str | None,
         typer.Option(metavar="WHEN", help="A date (2024-01-31) or a revision. Default: 12 months back."),
@@ -170,11 +170,12 @@ def backtest(
     """Score the past, and compare with the fixes that followed."""
     from defectguard.study.backtest import judging as study
 
-    settings = flags.settings_for([path])
-    report = Output(format, output, inputs=[path, settings.source], formats=BACKTEST_FORMATS)
+    paths = paths or [Path()]
+    settings = flags.settings_for(paths)
+    report = Output(format, output, inputs=[*paths, settings.source], formats=BACKTEST_FORMATS)
     with progress_bar() as progress:
-        result = study.backtest(path, at=at, settings=settings, progress=progress)
-    report.deliver(result, about=[path])
+        result = study.backtest(paths, at=at, settings=settings, progress=progress)
+    report.deliver(result, about=paths)
 
 
 @app.command()

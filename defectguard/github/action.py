@@ -42,7 +42,9 @@ def run(settings_for: Callable[[Inputs], Settings], log: Log) -> bool:
             _publish_scan(job, repository, settings, log)
             return False
         log.say(f"Judging the changes since {comparison.base[:7]}.")
-        result = shown = check(repository.root, base=comparison.base, settings=settings)
+        result = shown = check(
+            repository.root, only=job.inputs.paths, base=comparison.base, settings=settings
+        )
         if comparison.shown:
             shown = with_lines_of(comparison.shown, result, repository)
         _publish(job, result, shown, log)
@@ -94,9 +96,11 @@ def _advice(error: GitError) -> str:
 
 
 def _publish_scan(job: Job, repository: Repository, settings: Settings, log: Log) -> None:
-    log.say("With no change to compare, the whole repository is scanned.")
+    paths = [repository.root / each for each in job.inputs.paths or ["."]]
+    what = "the files asked for are" if job.inputs.paths or settings.owner else "the whole repository is"
+    log.say(f"With no change to compare, {what} scanned.")
     try:
-        scanned = scan([repository.root], settings=settings, top=FILES_IN_A_SCAN)
+        scanned = scan(paths, settings=settings, top=FILES_IN_A_SCAN)
     except DefectGuardError as error:  # a first push may hold no code yet, which must not fail the job
         log.warn(f"The repository was not scanned: {error}")
         outputs.write_outputs(job.output_file, {"findings": 0})
@@ -146,7 +150,8 @@ def _comment(job: Job, result: CheckResult, log: Log) -> None:
     report = _markdown(job, result, log, with_rest=False)
     try:
         client = Client(job.api_url, token)
-        keep_comment(client, job.repository, pull.number, report, create=not result.plain)
+        scope = [*job.inputs.paths, *job.inputs.owners]
+        keep_comment(client, job.repository, pull.number, report, create=not result.plain, scope=scope)
     except ForbiddenError as error:
         log.warn(
             f"No comment was posted ({error}). That needs `pull-requests: write`, which pull requests "

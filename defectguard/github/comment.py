@@ -1,5 +1,7 @@
 """The one pull-request comment, which is updated in place."""
 
+import hashlib
+from collections.abc import Sequence
 from functools import cache
 
 from msgspec import Struct
@@ -22,18 +24,25 @@ class _Comment(Struct):
     user: _User | None = None  # None for a deleted account
 
 
-def keep_comment(client: Client, repository: str, number: int, report: str, *, create: bool) -> None:
-    """Without `create`, only an earlier comment is brought up to date, so that nobody is notified."""
+def keep_comment(
+    client: Client, repository: str, number: int, report: str, *, create: bool, scope: Sequence[str] = ()
+) -> None:
+    """Without `create`, only an earlier comment is brought up to date, so that nobody is notified.
+
+    Each `scope` of paths and owners has a comment of its own, or one team's job would overwrite another's.
+    """
+    digest = hashlib.sha256(ascii(sorted(scope)).encode()).hexdigest()[:12]
+    marker = f"<!-- defectguard {digest} -->\n" if scope else MARKER
     issues = f"/repos/{repository}/issues"
-    body = shortened(MARKER + report, LONGEST_COMMENT, "The job summary has the rest.")
-    if earlier := _own_comment(client, f"{issues}/{number}/comments"):
+    body = shortened(marker + report, LONGEST_COMMENT, "The job summary has the rest.")
+    if earlier := _own_comment(client, f"{issues}/{number}/comments", marker):
         if earlier.body.strip() != body.strip():
             client.send("PATCH", f"{issues}/comments/{earlier.id}", {"body": body})
     elif create:
         client.send("POST", f"{issues}/{number}/comments", {"body": body})
 
 
-def _own_comment(client: Client, path: str) -> _Comment | None:
+def _own_comment(client: Client, path: str, marker: str) -> _Comment | None:
     """Anyone can paste the marker, so the author counts too."""
 
     @cache
@@ -45,7 +54,7 @@ def _own_comment(client: Client, path: str) -> _Comment | None:
 
     for page in client.pages(path, list[_Comment]):
         for comment in page:
-            if comment.user and comment.body.startswith(MARKER.strip()):
+            if comment.user and comment.body.startswith(marker.strip()):
                 login = own_login()
                 if comment.user.login == login if login else comment.user.type == "Bot":
                     return comment

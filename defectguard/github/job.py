@@ -50,6 +50,8 @@ class Inputs:
     """Those of action.yml, which passes them as INPUT_* variables."""
 
     path: Path
+    paths: tuple[str, ...]  # from the checkout's root
+    owners: tuple[str, ...]
     base: str | None
     method: str | None
     source: str | None
@@ -92,10 +94,12 @@ def _read_inputs() -> Inputs:
     sarif_file = _input("sarif-file")
     return Inputs(
         path=Path(_input("path") or "."),
+        paths=_lines("paths"),
+        owners=tuple((_input("owner") or "").split()),
         base=_input("base"),
         method=_input("method"),
         source=_input("source"),
-        coverage=tuple(filter(None, map(str.strip, (_input("coverage") or "").splitlines()))),
+        coverage=_lines("coverage"),
         fail_on=None if gate == "never" else cast(Level, gate),
         sarif_file=Path(sarif_file) if sarif_file else None,
         comment=_choice("comment", ("false", "true")) == "true",
@@ -105,6 +109,10 @@ def _read_inputs() -> Inputs:
 
 def _input(name: str) -> str | None:
     return os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip() or None
+
+
+def _lines(name: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, (_input(name) or "").splitlines())))
 
 
 def _choice(name: str, choices: tuple[str, ...]) -> str:

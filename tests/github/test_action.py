@@ -183,3 +183,17 @@ def test_uncovered_lines_are_named_as_the_tip_has_them(runner, host, busy_repo, 
     assert [each["uncovered_lines"] for each in report(run)["read_first"]] == [[line]]
     assert f"no test runs line {line}" in run.summary
     assert "never written.xml does not exist" in report(run)["notices"][0]
+
+
+def test_each_team_is_judged_apart_and_keeps_its_own_comment(runner, busy_repo, host, function):
+    busy_repo.commit("Name the owners", {"CODEOWNERS": "/ship/ @org/ship\n"})
+    merge, event = host.pull_request({"pay/a.py": function("charge", 40), "ship/b.py": function("send", 40)})
+    runner.checkout(merge)
+    for inputs, judged in [
+        ({"path": "pay"}, ["pay/a.py", "ship/b.py"]),  # it only locates the checkout
+        ({"paths": "pay\npkg\n"}, ["pay/a.py"]),
+        ({"owner": "@org/ship"}, ["ship/b.py"]),
+    ]:
+        run = runner.run(event, comment="true", **inputs)
+        assert sorted(each["path"] for each in report(run)["findings"]) == judged
+    assert ["pay/a.py" in each["body"] for each in host.comments] == [True, True, False]

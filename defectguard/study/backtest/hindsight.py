@@ -1,5 +1,6 @@
 """The scores of a past day, beside the fixes that followed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,13 +39,13 @@ class Hindsight:
 
 
 def look_back(
-    path: PathLike,
+    paths: PathLike | Sequence[PathLike],
     *,
     at: str | None = None,
     settings: Settings | None = None,
     progress: Progress | None = None,
 ) -> Hindsight:
-    project = open_project(path, settings)
+    project = open_project(paths, settings)
     scorer, timeline = TreeScorer(project.settings), Timeline(project)
     snapshot = timeline.snapshot(timeline.period_at(at), progress)
     return hindsight(snapshot, scorer.score(project, snapshot.facts))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -35,14 +36,14 @@ YEAR = 365  # days that `fix_probability` speaks of
 
 
 def backtest(
-    path: PathLike = ".",
+    paths: PathLike | Sequence[PathLike] = ".",
     *,
     at: str | None = None,
     settings: Settings | None = None,
     progress: Progress | None = None,
 ) -> BacktestResult:
-    """Score `path` as it was at a date or revision (by default 12 months ago), and judge the scores."""
-    return judge(look_back(path, at=at, settings=settings, progress=progress), progress)
+    """Score `paths` as they were at a date or revision (by default 12 months ago), and judge the scores."""
+    return judge(look_back(paths, at=at, settings=settings, progress=progress), progress)
 
 
 def judge(past: Hindsight, progress: Progress | None = None) -> BacktestResult:
