@@ -49,7 +49,7 @@ class EarlierFixes:
         self._texts = {
             edit.path: EditText(edit, contents[edit.old_path].old or b"", contents[edit.path].new or b"")
             for edit in patch.edits
-            if edit.path in judged and edit.blob
+            if edit.path in judged
         }
         self._is_sweep = len(self._texts) > WIDEST_CHANGE
 
@@ -107,7 +107,8 @@ class EarlierFixes:
     @cached_property
     def _traces(self) -> dict[str, list[Trace]]:
         """By path, those of the fixes that lie where the change is."""
-        edits = [text.edit for text in self._texts.values() if text.edit.old_blob and text.edit.hunks]
+        edits = [text.edit for text in self._texts.values()]
+        edits = [edit for edit in edits if edit.old_blob and edit.blob and edit.hunks]
         self._history.prepare([edit.old_path for edit in edits])
         return {edit.path: self._traces_near(edit)[:_MOST_FIXES] for edit in edits}
 

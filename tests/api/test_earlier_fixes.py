@@ -128,6 +128,16 @@ def test_logic_that_lives_on_or_leaves_with_its_feature_is_not_undone(fixed, fil
     assert "undoes-fix" not in kinds(fixed)
 
 
+def test_a_fix_that_leaves_with_a_feature_defined_elsewhere_is_not_undone(repo):
+    buggy = BUGGY.replace("LIMIT = 10", "LIMIT = legacy_mode() or 10")
+    repo.commit("Start", {"stats.py": buggy, "legacy.py": "def legacy_mode():\n    return 1\n"})
+    repo.edit("Fix the old mode", "stats.py", "    log(", "    if legacy_mode():\n        total += 1\n    log(")
+    repo.write({"stats.py": buggy})
+    assert kinds(repo) == ["undoes-fix"]
+    repo.write({"legacy.py": None})
+    assert kinds(repo) == []
+
+
 def test_a_declared_revert_is_quiet_before_and_after_its_commit(fixed):
     start = fixed.git("rev-parse", "HEAD")
     fixed.git("revert", "--no-commit", fixed.fix)

@@ -40,6 +40,15 @@ class Side:
     def tokens(self) -> set[str]:
         return {token for tokens in self.copies for token in tokens}
 
+    def seam(self, line: int) -> tuple[Tokens, Tokens]:
+        """What is said last before this line, and first from it on."""
+        before, after = reversed(self.code[:line]), self.code[line:]
+        return next(filter(None, map(_said, before)), ()), next(filter(None, map(_said, after)), ())
+
+    @cached_property
+    def seams(self) -> set[tuple[Tokens, Tokens]]:
+        return set(pairwise([(), *filter(None, map(_said, self.code)), ()]))
+
     @cached_property
     def order(self) -> Counter[object]:
         """Each line with its depth and the line after it."""

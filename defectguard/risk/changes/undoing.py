@@ -11,6 +11,7 @@ from defectguard.risk.changes.edit_text import EditText, pairs
 NEAR = 3  # lines; two diffs of the same edit may draw its hunk this far apart
 _UNDONE_SHARE = 0.5  # of the fix's lines in the file, counting only hunks that are undone whole
 _MOVED_SHARE = 0.6  # of what was new in the fix, found again in one place
+_TELLING_NAME = 8  # letters; in another file, a shorter name is likely another thing
 
 
 class Undoing(NamedTuple):
@@ -51,9 +52,11 @@ def undoing(fix: EditText, at: Set[int], change: EditText, others: Sequence[Edit
         for hunk in near
         if taken.keys() & change.removed[hunk].values() or back.keys() & change.added[hunk].values()
     ]
-    if not hunks or _is_rewritten(fix, change, hunks, back.total()) or _loses_its_subject(fix, change):
+    if not hunks or _is_rewritten(fix, change, hunks, back.total()):
         return None
-    if _lives_on(fix, taken, back, [change, *others]):
+    if not back and any(_takes_its_block(fix, change, hunk) for hunk in hunks):
+        return None
+    if _loses_its_subject(fix, change, others) or _lives_on(fix, taken, back, [change, *others]):
         return None
     return Undoing(
         removed=[line for hunk in hunks for line, said in change.removed[hunk].items() if said in taken],
@@ -100,15 +103,30 @@ def _undone_order(fix: EditText, change: EditText, near: Sequence[Hunk]) -> Undo
 def _is_rewritten(fix: EditText, change: EditText, hunks: Sequence[Hunk], restored: int) -> bool:
     """In the fix's place, the change strays from the code before the fix more than it returns to it."""
     before, now = fix.old.copies, change.new.copies
-    fresh = sum(now[said] > before[said] for hunk in hunks for said in change.added[hunk].values())
-    older = sum(now[said] < before[said] for hunk in hunks for said in change.removed[hunk].values())
+    gained, lost = change.gained - fix.lost, change.lost - fix.gained
+    added = [said for hunk in hunks for said in change.added[hunk].values() if said in gained]
+    removed = [said for hunk in hunks for said in change.removed[hunk].values() if said in lost]
+    fresh = sum(now[said] > before[said] for said in added)
+    older = sum(now[said] < before[said] for said in removed)
     return fresh + older > restored // 2
 
 
-def _loses_its_subject(fix: EditText, change: EditText) -> bool:
-    """A name that the fix used, and that the file had before it, leaves the file: its feature is removed."""
-    used = {token for said in fix.gained for token in said if is_name(token)}
-    return bool(used & fix.old.tokens & (change.old.tokens - change.new.tokens))
+def _takes_its_block(fix: EditText, change: EditText, hunk: Hunk) -> bool:
+    """More goes than the fix's lines, and the two ends that are left never stood together before it."""
+    if all(said in fix.gained for said in change.removed[hunk].values()):
+        return False
+    return change.new.seam(hunk.new_start) not in fix.old.seams
+
+
+def _loses_its_subject(fix: EditText, change: EditText, others: Sequence[EditText]) -> bool:
+    """A name that the fix used, and that is older than it, leaves a file: its feature is removed."""
+    used = {token for said in fix.gained for token in said if is_name(token)} & fix.old.tokens
+    for edit in (change, *others):
+        names = used if edit is change else {name for name in used if len(name) >= _TELLING_NAME}
+        gone = names.intersection(token for said in edit.lost - fix.gained for token in said)
+        if gone and gone - edit.new.tokens:
+            return True
+    return False
 
 
 def _lives_on(
