@@ -131,7 +131,9 @@ def test_logic_that_lives_on_or_leaves_with_its_feature_is_not_undone(fixed, fil
 def test_a_fix_that_leaves_with_a_feature_defined_elsewhere_is_not_undone(repo):
     buggy = BUGGY.replace("LIMIT = 10", "LIMIT = legacy_mode() or 10")
     repo.commit("Start", {"stats.py": buggy, "legacy.py": "def legacy_mode():\n    return 1\n"})
-    repo.edit("Fix the old mode", "stats.py", "    log(", "    if legacy_mode():\n        total += 1\n    log(")
+    repo.edit(
+        "Fix the old mode", "stats.py", "    log(", "    if legacy_mode():\n        total += 1\n    log("
+    )
     repo.write({"stats.py": buggy})
     assert kinds(repo) == ["undoes-fix"]
     repo.write({"legacy.py": None})
@@ -180,6 +182,12 @@ def test_rewriting_a_fix_names_what_broke_and_its_test(fixed):
         f'mean changes what a fix wrote: old line 8 came from {fixed.fix[:7]} "Fix crash on no items" '
         "(2020-09-15). Run its test, test_mean_of_nothing in tests/test_stats.py."
     )
+
+
+@pytest.mark.parametrize(("old", "new"), [("nan", "nan(strict=weights.strict)"), ("items", "values")])
+def test_a_fixed_line_that_only_follows_a_new_name_or_argument_gets_no_advice(fixed, old, new):
+    fixed.write({"stats.py": FIXED.replace(old, new).replace("weights.scale", "weights.scale or 1")})
+    assert kinds(fixed) == []
 
 
 def test_a_function_with_a_revert_in_its_past_gets_advice_but_landing_again_undoes_nothing(fixed):

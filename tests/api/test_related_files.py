@@ -44,6 +44,14 @@ def test_tests_come_from_shared_changes_and_from_names(project):
     ]
 
 
+def test_the_namesake_of_another_package_is_not_named(repo):
+    repo.commit(
+        "Test", dict.fromkeys(["pkg/kube/client_test.go", "pkg/registry/client_test.go"], "var a = 1\n")
+    )
+    repo.write({"pkg/kube/client.go": "var b = 1\n"})
+    assert named(repo) == [("pkg/kube/client_test.go", "named after client.go")]
+
+
 def test_three_at_most_and_none_for_a_file_that_no_test_goes_with(project):
     edit(project, "src/horn.py")
     assert named(project) == []

@@ -20,6 +20,7 @@ from defectguard.report.document import (
     Span,
     Table,
     Words,
+    dim,
     place,
 )
 from defectguard.report.layouts.review_change import reading_table
@@ -27,7 +28,7 @@ from defectguard.risk.wording import counted
 
 _MOST_NAMED = 20  # unjudged files, for each reason
 _FINDINGS_ON_A_SCREEN = 5
-_TYPICAL = 50  # a percentile
+_TYPICAL, _TOP = 50, 100  # percentiles
 
 
 def lay_out(result: CheckResult, host: Host | None = None) -> Document:
@@ -56,6 +57,8 @@ def how_risky(result: CheckResult) -> str:
     why = "; ".join(result.reasons)
     if result.percentile is None:
         judgement = f"has a risk of {result.risk:.2f}"
+    elif result.percentile == _TOP:
+        judgement = "is riskier than any recent commit"
     elif result.percentile >= _TYPICAL:
         judgement = f"is riskier than {phrases.whole_percent(result.percentile)} of recent commits"
     else:
@@ -119,11 +122,11 @@ def _findings(findings: Sequence[Finding], links: _Links) -> Table:
 def _tests(result: CheckResult) -> Document:
     if result.tests:
         yield Heading("Tests to run" if result.tests_changed else "Tests to run or extend (none changed)")
-        rows: list[list[Words]] = [
-            [Span(each.path, "file"), f"changed here; {each.reason}" if each.changed else each.reason]
-            for each in result.tests
-        ]
-        yield Table([Column("Test")], rows, [Detail("Why", 1, " ")], titled=False, indented=True)
+        rows: list[list[Words]] = []
+        for rank, each in enumerate(result.tests, 1):
+            why = f"changed here; {each.reason}" if each.changed else each.reason
+            rows.append([dim(str(rank)), Span(each.path, "file"), why])
+        yield Table([Column("#", ">"), Column("Test")], rows, [Detail("Why", 1)], titled=False)
     elif not result.tests_changed and (result.findings or result.risky):
         yield Paragraph("No test changed, and no test file seems to go with these files.")
 

@@ -9,6 +9,7 @@ _DECAY = 0.9  # from each tested change to the one before it
 _PRIOR_CHANGES = 1.0  # so that one shared change proves less than five
 _NAME_WEIGHT = 0.6
 _FOLDER_SHARE = 0.4  # of the likeness of two paths
+_RIVAL_SHARE = 0.8  # of the best likeness, for a test that has only its name to show
 _LEAST_SCORE, _LEAST_OF_BEST = 0.05, 0.1
 _SURE_SCORE, _SURE_OF_BEST = 0.3, 0.5
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -84,8 +85,12 @@ def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
         runnable = list(filter(holds_tests, tests))
         for test in runnable:
             votes[test] = votes.get(test, 0) + weight / len(runnable) ** 0.5
-    for test in filter(holds_tests, votes):
-        score = votes[test] / total + _NAME_WEIGHT * _likeness(subject.path, test)
+    likeness = {test: _likeness(subject.path, test) for test in filter(holds_tests, votes)}
+    best = max(likeness.values(), default=0)
+    for test, like in likeness.items():
+        if not votes[test] and like < _RIVAL_SHARE * best:
+            continue  # such as the client_test of another package
+        score = votes[test] / total + _NAME_WEIGHT * like
         if score >= _LEAST_SCORE:
             yield test, score
 

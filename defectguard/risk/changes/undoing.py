@@ -12,6 +12,7 @@ NEAR = 3  # lines; two diffs of the same edit may draw its hunk this far apart
 _UNDONE_SHARE = 0.5  # of the fix's lines in the file, counting only hunks that are undone whole
 _MOVED_SHARE = 0.6  # of what was new in the fix, found again in one place
 _TELLING_NAME = 8  # letters; in another file, a shorter name is likely another thing
+_GLUE = frozenset({*"()[]:.=", "->", "::", "self", "this", "await", "None", "nil", "null"})
 
 
 class Undoing(NamedTuple):
@@ -71,10 +72,21 @@ def rewritten_lines(fix: EditText, wrote: Set[int], change: EditText) -> list[in
     altered = fix.pairs_gained & change.pairs_lost
     return [
         line
-        for removed in change.removed.values()
+        for hunk, removed in change.removed.items()
         for line, said in removed.items()
         if line in wrote and said in change.lost and altered & pairs([said])
+        if not any(_only_adapted(said, now, change) for now in change.added[hunk].values())
     ]
+
+
+def _only_adapted(was: Tokens, now: Tokens, change: EditText) -> bool:
+    """The line follows a rename, or gains an argument or a type, and all that it did is still there."""
+    if len(was) == len(now):
+        swapped = [old for old, new in zip(was, now, strict=True) if old != new]
+        return all(is_name(old) and old not in change.new.tokens for old in swapped)
+    rest = iter(now)
+    is_kept = all(token in rest for token in was)
+    return is_kept and all(is_name(token) or token in _GLUE for token in Counter(now) - Counter(was))
 
 
 def _undone_lines(fix: EditText, change: EditText) -> tuple[Counter[Tokens], Counter[Tokens]]:
