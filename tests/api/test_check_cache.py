@@ -1,6 +1,7 @@
 """The cache saves time and changes no answer."""
 
 import random
+import re
 
 import pytest
 
@@ -24,8 +25,8 @@ def test_output_is_the_same_with_any_cache_as_history_is_rewritten(
 
     def edit():
         file = chance.choice(sorted(repo.path.glob("*.py")))
-        line = f"_step_{chance.randrange(9)}"
-        file.write_text(file.read_text().replace(line, f"{line} + {chance.randrange(10**6)}"))
+        line = f"_step_{chance.randrange(3)}"
+        file.write_text(re.sub(f"{line}.*", f"{line} + {chance.randrange(10**6)}", file.read_text()))
         return file
 
     def commit():

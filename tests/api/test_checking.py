@@ -181,7 +181,9 @@ def test_incomplete_clones_are_judged_with_a_notice(started, function, tmp_path,
     started.git("config", "uploadpack.allowFilter", "true")
     clone = tmp_path / "clone"
     started.git("clone", "-q", option, started.path.as_uri(), str(clone))
-    (clone / "app.py").write_text(started.read("app.py").replace("> 9", ">= 9") + function("fresh", 20))
+    (clone / "app.py").write_text(
+        started.read("app.py").replace("step_1 + 1", "step_1 + 2") + function("fresh", 20)
+    )
     result = check(clone)
     assert (result.history.state, len(result.notices), names(clone)) == (state, 1, ["fresh"])
 

@@ -38,7 +38,9 @@ def test_a_fitted_model_learns_where_fixes_recur_and_can_be_used(busy_repo, tmp_
     assert model.commits.weights["past_fixes"] > 0 and model.functions.weights["fixes"] > 0
 
     write_part(tmp_path / "changes.json", model)
-    busy_repo.write({"pkg/mod08.py": busy_repo.read("pkg/mod08.py").replace("> 0", ">= 0", 1)})
+    busy_repo.write(
+        {"pkg/mod08.py": busy_repo.read("pkg/mod08.py").replace("_0_step_0 +", "_0_step_0 * 2 -", 1)}
+    )
     result = check(busy_repo.path, settings=Settings(model=str(tmp_path)))
     assert result.risk > 0.5 and result.findings[0].edit_risk > 0.5
 
