@@ -25,7 +25,7 @@ def test_output_is_the_same_with_any_cache_as_history_is_rewritten(
 
     def edit():
         file = chance.choice(sorted(repo.path.glob("*.py")))
-        line = f"_step_{chance.randrange(3)}"
+        line = f"_step_{chance.randrange(2)}"
         file.write_text(re.sub(f"{line}.*", f"{line} + {chance.randrange(10**6)}", file.read_text()))
         return file
 

@@ -64,6 +64,21 @@ def test_a_finding_sits_on_a_changed_line_with_evidence_and_a_step(repo, functio
     assert finding.evidence == ["complexity 14 -> 23", "46 lines"]
 
 
+def test_one_more_case_of_a_switch_is_no_finding_but_the_same_branches_elsewhere_are(repo):
+    def checks(name):
+        return "".join(f"if bad{name}({step}) {{\nreturn\n}}\n" for step in range(4))
+
+    def source(names, before=""):
+        cases = "".join(f'case "{name}":\n{checks(name)}' for name in names)
+        return f"package p\nfunc parse(key string) {{\n{before}switch key {{\n{cases}}}\n}}\n"
+
+    repo.commit("Start", {"p.go": source("abc")})
+    repo.write({"p.go": source("abdc")})
+    assert found(repo) == []
+    repo.write({"p.go": source("abc", before=checks("d"))})
+    assert found(repo) == [("parse", "worsened", "medium")]
+
+
 def test_scattered_growth_points_at_its_densest_part(repo, function):
     repo.commit("Start", {"app.py": function("solve", 13)})
     change(repo, "app.py", "value > 1:", "value > 1 and a:")

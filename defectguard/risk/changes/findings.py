@@ -9,7 +9,7 @@ from defectguard.repo.history.messages import REVERT
 from defectguard.repo.history.records import Record
 from defectguard.repo.history.rules import Change
 from defectguard.risk.changes.function_edits import Function, FunctionEdit
-from defectguard.risk.changes.logic import adds_only_guards, changes_logic
+from defectguard.risk.changes.logic import adds_only_guards, branches_in_new_cases, changes_logic
 from defectguard.risk.changes.thresholds import MUCH_WORSE, RISKY, TANGLED, VERY_RISKY, WORSE, WORSE_SHARE
 from defectguard.risk.levels import Level
 
@@ -59,7 +59,11 @@ def worsened_level(case: Case) -> Level | None:
     if not edit.old:
         return None
     was = edit.old.metrics.counts.cyclomatic
-    return _level_of_growth(edit, least=min(max(WORSE, int(WORSE_SHARE * was)), MUCH_WORSE))
+    least = min(max(WORSE, int(WORSE_SHARE * was)), MUCH_WORSE)
+    level = _level_of_growth(edit, least)
+    if level == "medium" and edit.gained < MUCH_WORSE and edit.gained - branches_in_new_cases(edit) < least:
+        return None  # one more option of a parser belongs beside the others, and not in a helper
+    return level
 
 
 def fix_prone_level(case: Case) -> Level | None:

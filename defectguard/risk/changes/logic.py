@@ -9,6 +9,7 @@ from defectguard.risk.changes.function_edits import Function, FunctionEdit
 _PUNCTUATION = frozenset("(){},;")
 _STRING = re.compile(r"""([A-Za-z]{0,2})["']+(.*?)["']+""", re.DOTALL)
 _LITERALS = frozenset({"true", "false", "null", "nil", "none", "nullptr", "undefined", "this", "self"})
+_CASE = re.compile(r"\s*(?:case|when)\s+[^\s=]")
 _MOST_GUARDS = 3
 _CONDITIONS = frozenset({"if", "unless", "guard"})
 _EXITS = frozenset({"return", "raise", "throw", "continue", "break", "goto", "next", "panic"})
@@ -26,6 +27,21 @@ def adds_only_guards(edit: FunctionEdit) -> bool:
     conditions = sum(token in _CONDITIONS for token in tokens)
     exits = sum(token in _EXITS for token in tokens)
     return 0 < conditions <= min(exits, _MOST_GUARDS) and _OTHER_BRANCHES.isdisjoint(tokens)
+
+
+def branches_in_new_cases(edit: FunctionEdit) -> int:
+    """Those in the cases that the edit adds to a switch of an old function."""
+    old, text = edit.old, edit.new.text
+    if old is None or not any(_CASE.match(old.text.lines[line]) for line in old.text.own_lines(old.index)):
+        return 0
+    branches, in_new_case, written = 0, False, set(edit.written)
+    for line in text.own_lines(edit.new.index):
+        if line in written:
+            in_new_case = in_new_case or bool(_CASE.match(text.lines[line]))
+            branches += text.outline.line_decisions[line] if in_new_case else 0
+        elif any(map(str.isalnum, text.lines[line])) and text.outline.line_tokens[line]:
+            in_new_case = False
+    return branches
 
 
 def changes_logic(old: Function, new: Function) -> bool:
