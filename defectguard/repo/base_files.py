@@ -14,11 +14,15 @@ class BaseFiles:
         self._objects, self.commit = objects, commit
 
     @cached_property
-    def _paths(self) -> set[str]:
+    def _listing(self) -> bytes:
+        """Each path stands between two NULs."""
         if not self.commit:
-            return set()
-        listing = self._objects.git.run("ls-tree", "-r", "-z", "--name-only", self.commit)
-        return set(path_text(listing).split("\0"))
+            return b"\0"
+        return b"\0" + self._objects.git.run("ls-tree", "-r", "-z", "--name-only", self.commit)
+
+    @cached_property
+    def _paths(self) -> set[str]:
+        return set(path_text(self._listing).split("\0"))
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -43,7 +47,10 @@ class BaseFiles:
 
     def tests_with(self, words: Collection[str]) -> list[str]:
         """Those whose path holds one of the words. Sorting all paths into kinds would take too long."""
-        found = list(filter(self._objects.is_source, self._paths))
-        lowered = list(map(str.lower, found))
-        named = {path for word in words for path, low in zip(found, lowered, strict=True) if word in low}
-        return [path for path in named if left_out_as(path) == "test"]
+        listing, lowered, found = self._listing, self._listing.lower(), set()
+        for word in map(str.encode, words):
+            end = 0
+            while (at := lowered.find(word, end)) >= 0:
+                end = listing.index(b"\0", at)
+                found.add(path_text(listing[listing.rindex(b"\0", 0, at) + 1 : end]))
+        return [path for path in found if self._objects.is_source(path) and left_out_as(path) == "test"]

@@ -1,13 +1,14 @@
 """One page for the reviewer: how risky a change is, its findings, what to read first, and which tests."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
 from defectguard.api.change_results import CheckResult, Finding
-from defectguard.repo.hosts import Host
 from defectguard.report import phrases
 from defectguard.report.document import (
     Column,
@@ -25,6 +26,9 @@ from defectguard.report.document import (
 )
 from defectguard.report.layouts.review_change import reading_table
 from defectguard.risk.wording import counted
+
+if TYPE_CHECKING:
+    from defectguard.repo.hosts import Host
 
 _MOST_NAMED = 20  # unjudged files, for each reason
 _FINDINGS_ON_A_SCREEN = 5

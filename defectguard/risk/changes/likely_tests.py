@@ -10,6 +10,7 @@ _PRIOR_CHANGES = 1.0  # so that one shared change proves less than five
 _NAME_WEIGHT = 0.6
 _FOLDER_SHARE = 0.4  # of the likeness of two paths
 _RIVAL_SHARE = 0.8  # of the best likeness, for a test that has only its name to show
+_TELLING_WORD = 3  # letters
 _LEAST_SCORE, _LEAST_OF_BEST = 0.05, 0.1
 _SURE_SCORE, _SURE_OF_BEST = 0.3, 0.5
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -71,8 +72,10 @@ def holds_tests(test_path: str) -> bool:
     return bool(_NAMED_AS_TEST.search(test_path)) or not _SUPPORT.search(test_path)
 
 
-def name_words(path: str) -> frozenset[str]:
-    return _words(path)[0]
+def name_words(path: str) -> Collection[str]:
+    """Those to look for tests by. A very short one is in nearly every path, so it serves only if alone."""
+    words = _words(path)[0]
+    return [word for word in words if len(word) >= _TELLING_WORD] or words
 
 
 def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
