@@ -1,4 +1,4 @@
-"""The tables of docs/accuracy.md: each repository is scored by a model that never saw it.
+"""The tables of docs/evidence/accuracy.md: each repository is scored by a model that never saw it.
 
     python benchmarks/accuracy.py CLONES LABELS --folds DIR [--others CLONES]
 

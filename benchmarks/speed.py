@@ -1,4 +1,4 @@
-"""The tables of docs/performance.md: defectguard beside its rivals, in one run.
+"""The tables of docs/evidence/performance.md: defectguard beside its rivals, in one run.
 
     pip install . big-code-analysis-cli
     python benchmarks/speed.py CLONE... [--generated FILES]

@@ -7,7 +7,7 @@ import pytest
 from defectguard.cli.main import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "pretrained/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "pretrained/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def commands_of(page):
@@ -41,7 +41,9 @@ def test_the_commands_of_a_page_run(project, monkeypatch, capfd, name):
 def test_the_benchmark_commands_run(tmp_path, made_up_sets, monkeypatch):
     monkeypatch.chdir(tmp_path)
     made_up_sets.rename(tmp_path / "data")
-    commands = [command for command in commands_of(ROOT / "docs/benchmark.md") if command[0] == "benchmark"]
+    commands = [
+        command for command in commands_of(ROOT / "docs/evidence/benchmark.md") if command[0] == "benchmark"
+    ]
     assert commands
     for command in commands:
         assert (
@@ -64,4 +66,4 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name}" not in readme] == []
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()}" not in readme] == []

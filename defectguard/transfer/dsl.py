@@ -1,6 +1,6 @@
 """Discriminative subspace learning (Sun et al., Computers, Materials & Continua, 2021).
 
-docs/methods.md says which steps are the paper's and which are our reading of it.
+docs/evidence/methods.md says which steps are the paper's and which are our reading of it.
 """
 
 from dataclasses import dataclass, field
