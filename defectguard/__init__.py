@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from defectguard.study.backtest.judging import backtest
     from defectguard.study.backtest.results import BacktestResult
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BacktestResult",
     "ChangeReview",
