@@ -104,8 +104,8 @@ def test_every_added_line_is_in_one_region_of_one_function(repo, function, seed)
         ("if (used < limit) {", "the condition on line 2 loses a part"),
         ("if (used + 1 < limit && open) {", "the condition on line 2 changes"),
         ("if (this.used < limit && open) {", "replaces older code"),
-        ("if (/^\\d+$/.test(name)) {", "a regular expression on line 2"),
-        ("if (isReady(pool)) {", "line 2 is the file's first call of isReady"),
+        ("if (/^\\d+$/.test(name)) {", "line 2 has a regular expression"),
+        ("{ take(used);", "line 2 replaces code that had a condition"),
     ],
 )
 def test_reasons_are_facts_of_the_diff(repo, line, reason):
@@ -113,6 +113,28 @@ def test_reasons_are_facts_of_the_diff(repo, line, reason):
     repo.commit("Start", {"pool.js": source % "if (used < limit && open) {"})
     repo.write({"pool.js": source % line})
     assert check(repo.path).read_first[0].reasons[0] == reason
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("\twait(30)\n", "line 3 has 30 where it had 3"),
+        ("\tgo wait(3)\n", "line 3 starts concurrent work"),
+        ("\tmu.Lock()\n\twait(3)\n", "line 3 takes a lock"),
+        ("\tif done {\n\t\treturn\n\t}\n\twait(3)\n", "line 4 is a new return"),
+        ("\twait(3) // mu.Lock()\n\tlog()\n", "replaces older code"),
+    ],
+)
+def test_reasons_for_statements(repo, body, reason):
+    source = "package a\nfunc Run() {\n%s}\n"
+    repo.commit("Start", {"a.go": source % "\twait(3)\n"})
+    repo.write({"a.go": source % body})
+    assert check(repo.path).read_first[0].reasons == [reason]
+
+
+def test_declarations_are_not_read_first_where_there_is_a_function(repo, function):
+    repo.write({"a.py": function("one", 0), "b.py": "".join(f"NAME_{n} = 'name {n}'\n" for n in range(20))})
+    assert [each.function for each in check(repo.path).read_first] == ["one"]
 
 
 def test_a_file_that_fixes_keep_hitting_goes_before_its_twin(repo, function):

@@ -129,10 +129,6 @@ class ChangedFile:
     def replaced(self, hunk: Hunk) -> list[Tokens]:
         return self._replaced[hunk]
 
-    def is_first_use(self, name: str, line: Line) -> bool:
-        """Of a name that the old version lacks, and that no function of the new one bears."""
-        return self._first_uses.get(name) == line.number
-
     @cached_property
     def old_texts(self) -> set[str]:
         return {line.strip() for line in self.old_code}
@@ -145,12 +141,6 @@ class ChangedFile:
     @property
     def _functions(self) -> Sequence[FunctionMetrics]:
         return self.text.functions if self.text else ()
-
-    @cached_property
-    def _first_uses(self) -> dict[str, int]:
-        defined = (function.name for function in self._functions)
-        known = set(re.findall(r"[\w$]+", "\n".join([*self.old_code, *defined])))
-        return {name: line.number for line in reversed(self.logic) for name in line.names - known}
 
     @cached_property
     def _replaced(self) -> dict[Hunk, list[Tokens]]:

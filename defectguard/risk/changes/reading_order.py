@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from defectguard.metrics.owners import NO_FUNCTION
-from defectguard.risk.changes.added_lines import ChangedFile, Line
+from defectguard.risk.changes.added_lines import BRANCHING, ChangedFile, Line
 
 SHORTEST_READ = 3  # added lines: nobody reviews fewer without reading around them
 LONGEST_REGION = 6
@@ -59,9 +59,9 @@ def leading_functions(order: Sequence[ChangeRegion], count: int) -> list[list[Ch
     So a new file of many small functions is not passed over.
     """
     by_file: dict[ChangedFile, dict[int, list[ChangeRegion]]] = {}
-    for region in order:
-        if region.logic:
-            by_file.setdefault(region.file, {}).setdefault(region.function, []).append(region)
+    ranked = [region for region in order if region.logic]
+    for region in [each for each in ranked if not _only_declares(each)] or ranked:
+        by_file.setdefault(region.file, {}).setdefault(region.function, []).append(region)
     claims = []
     for by_function in by_file.values():
         functions = sorted(by_function.values(), key=_share, reverse=True)
@@ -69,6 +69,13 @@ def leading_functions(order: Sequence[ChangeRegion], count: int) -> list[list[Ch
         claims += [(of_file / place, regions) for place, regions in enumerate(functions, 1)]
     claims.sort(key=lambda claim: -claim[0])
     return [regions for _, regions in claims[:count]]
+
+
+def _only_declares(region: ChangeRegion) -> bool:
+    """Outside functions, with no branch and nothing that tests could run but do not."""
+    return region.function == NO_FUNCTION and all(
+        BRANCHING.isdisjoint(line.tokens) and line.number not in line.file.uncovered for line in region.logic
+    )
 
 
 def _share(regions: Sequence[ChangeRegion]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
 from defectguard.risk.changes.added_lines import (
     BRANCHING,
@@ -16,16 +16,17 @@ from defectguard.risk.changes.added_lines import (
 from defectguard.risk.wording import times
 
 MOST_REASONS = 2
-_LONGEST_QUOTE = 30
 _MOST_COMPARED = 12  # replaced lines; in a longer hunk, a likeness is chance
 _FEWEST_PARTS, _FEWEST_BRANCHES, _FEWEST_FIXES = 3, 3, 2
 _COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!=", "===", "!=="})
 _LAYOUT = frozenset({*"(){}.:;", "->", "::", "this", "self"})
 _PATTERN = re.compile(r"\\[dws][+*{]|\[\^.+\][+*]|\(\?[:=!<P]|\(\.[*+]\??\)")
-_CONCURRENCY = re.compile(
-    r"\bgo (?:func\b|[\w.]+\()|\b(?:Thread|Task\.Run|spawn|pthread_create)\(|\bselect \{"
-    r"|\.(?:R?Lock|lock|acquire|compareAndSet|CompareAndSwap)\(|\bsynchronized ?\(|\block \(|_mutex_lock\("
+_STARTS_WORK = re.compile(
+    r"^\s*go (?:func\b|[\w.]+\()|\b(?:Thread|Task\.Run|(?:thread|tokio)::spawn|pthread_create)\("
 )
+_LOCKS = re.compile(r"(?:\.|->)(?:R?Lock|lock)\(|\bsynchronized ?\(|^\s*lock ?\(|_mutex_lock\(")
+_VALUE = re.compile(r"\d[\w.]{0,11}|[Tt]rue|[Ff]alse|TRUE|FALSE")
+_EXITS = frozenset({"return", "throw", "raise", "break", "continue", "goto"})
 _QUIET_HANDLER = re.compile(r"\s*(?:\} *)?(?:catch\b[^{]*\{\s*\}|except\b[^:]*:\s*pass\b)")
 
 
@@ -42,9 +43,8 @@ def _changed_condition(lines: Sequence[Line], _: FunctionFacts) -> str | None:
     for line in lines:
         if (now := _condition(line.tokens)) and (was := _predecessor(line, now)):
             subject = f"the condition on line {line.number + 1}"
-            swaps = [pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]]
-            if len(was) == len(now) and len(swaps) == 1 and {*swaps[0]} <= _COMPARISONS | JOINING:
-                return f"{subject} has {swaps[0][1]} where it had {swaps[0][0]}"
+            if (swap := _only_swap(was, now)) and {*swap} <= _COMPARISONS | JOINING:
+                return f"{subject} has {swap[1]} where it had {swap[0]}"
             if _parts(now) > _parts(was):
                 return f"{subject} gains a part"
             if _parts(now) < _parts(was):
@@ -70,7 +70,7 @@ def _long_condition(lines: Sequence[Line], _: FunctionFacts) -> str | None:
 def _matching(pattern: re.Pattern[str], what: str) -> Callable[[Sequence[Line], FunctionFacts], str | None]:
     def words(lines: Sequence[Line], _: FunctionFacts) -> str | None:
         line = next((line for line in lines if pattern.search(line.text[:400])), None)
-        return f"{what} on line {line.number + 1}" if line else None
+        return f"line {line.number + 1} {what}" if line else None
 
     return words
 
@@ -88,32 +88,50 @@ def _branches(_: Sequence[Line], function: FunctionFacts) -> str | None:
     return f"new function with {branches}" if function.is_new else f"the function gains {branches}"
 
 
-def _first_call(lines: Sequence[Line], _: FunctionFacts) -> str | None:
-    file = lines[0].file
-    if not file.edit.old_blob:
+def _dropped_check(lines: Sequence[Line], function: FunctionFacts) -> str | None:
+    """Only where the function has fewer branches for it: otherwise the check has just moved."""
+    if function.is_new or function.gained_branches >= 0:
         return None
     for line in lines:
-        for name, following in pairwise(line.tokens):
-            if (
-                following == "("
-                and is_name(name)
-                and len(name) <= _LONGEST_QUOTE
-                and file.is_first_use(name, line)
-            ):
-                return f"line {line.number + 1} is the file's first call of {name}"
+        hunk = line.hunk
+        if max(hunk.old_count, hunk.new_count) <= _MOST_COMPARED:
+            added = map(tokens_of, line.file.code[hunk.new_start : hunk.new_start + hunk.new_count])
+            if any(map(_condition, line.file.replaced(hunk))) and all(map(BRANCHING.isdisjoint, added)):
+                return f"line {line.number + 1} replaces code that had a condition"
+    return None
+
+
+def _changed_value(lines: Sequence[Line], _: FunctionFacts) -> str | None:
+    for line in lines:
+        if len(replaced := line.file.replaced(line.hunk)) == line.hunk.new_count:
+            swap = _only_swap(replaced[line.number - line.hunk.new_start], line.tokens)
+            if swap and all(_VALUE.fullmatch(token) for token in swap):
+                return f"line {line.number + 1} has {swap[1]} where it had {swap[0]}"
+    return None
+
+
+def _new_exit(lines: Sequence[Line], function: FunctionFacts) -> str | None:
+    if function.is_new or function.gained_branches < 1:
+        return None
+    for line in lines:
+        if line.hunk.old_count == 0 and not _EXITS.isdisjoint(line.tokens[:1]):
+            return f"line {line.number + 1} is a new {line.tokens[0]}"
     return None
 
 
 # The most particular first.
 _REASONS = (
+    _changed_value,
     _changed_condition,
+    _dropped_check,
     _empty_handler,
-    _matching(_CONCURRENCY, "concurrent code"),
-    _matching(_PATTERN, "a regular expression"),
+    _matching(_STARTS_WORK, "starts concurrent work"),
+    _matching(_LOCKS, "takes a lock"),
+    _matching(_PATTERN, "has a regular expression"),
     _long_condition,
     _fixed_function,
     _branches,
-    _first_call,
+    _new_exit,
 )
 
 
@@ -134,6 +152,12 @@ def _condition(tokens: Tokens) -> Tokens:
         rest = rest[rest.index(";") + 1 :]
     is_whole = bool(rest) and rest.count("(") == rest.count(")") and rest[-1] not in JOINING
     return rest if is_whole else ()
+
+
+def _only_swap(old: Tokens, new: Tokens) -> tuple[str, str] | None:
+    """The old and the new token, if the two differ in just one."""
+    swaps = [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
+    return swaps[0] if len(old) == len(new) and len(swaps) == 1 else None
 
 
 def _parts(tokens: Tokens) -> int:
