@@ -56,9 +56,20 @@ def test_a_merged_request_is_one_change_under_its_title(started, message):
     assert scan(started.path).history.summary.startswith("5 commits in 2 changes (1 fix)")
 
 
-def test_repairs_inside_a_feature_are_drafts(started):
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Merge pull request #7 from ada/totals\n\nAdd totals",
+        "Merge pull request #7 from ada/stable-sort-123\n\nAdd totals",
+        "Merge pull request #7 from ada/maintenance-mode-v2\n\nAdd totals",
+        "Merge pull request #7 from ada/feature/next\n\nAdd totals",
+        "Merge pull request #7 from ada/totals\n\nMerge helpers into utils",
+        "Merge dev tools with the CLI (#7)",
+    ],
+)
+def test_repairs_inside_a_feature_are_drafts(started, message):
     branch(started, "totals", "Add totals", "Fix wrong offset", "Fix crash in totals")
-    merge(started, "totals", "Merge pull request #7 from ada/totals\n\nAdd totals")
+    merge(started, "totals", message)
     assert counts(started) == [(2, 0), (2, 0)]
 
 
@@ -79,6 +90,12 @@ def test_a_request_that_merged_main_into_itself_holds_only_its_own_work(started)
         ("develop", None),
         ("release/1.2", None),
         ("2.x", None),
+        ("7-0-stable", None),
+        ("branch-3.5", None),
+        ("PHP-8.2", None),
+        ("stable/zed", None),
+        ("production", None),
+        ("subtree", f"Merge commit '{'1a' * 20}'"),
         ("sync", "Merge pull request #9 from ada/sync\n\nMerge master into features"),
         ("release-2.1", "Merge pull request #9 from team/release-2.1\n\nRelease"),
     ],
@@ -151,3 +168,33 @@ def test_a_reused_path_inherits_nothing(started, function, leaves):
     started.commit("Clear out", {"a.py": None} | dict.fromkeys(leaves, started.read("a.py")))
     started.commit("Start anew", {"a.py": function("alpha")})
     assert counts(started) == [(1, 0), (1, 0)]
+
+
+@pytest.mark.parametrize("at_the_old_path", ["shim", "stranger"])
+def test_a_path_that_is_reused_in_the_same_change_inherits_nothing(started, function, at_the_old_path):
+    started.edit("Fix crash", "a.py", "alpha_step_0", "other")
+    new = "from b import alpha\n" if at_the_old_path == "shim" else function("gamma", 1)
+    started.commit("Make room", {"a.py": new, "b.py": started.read("a.py")})
+    fixes = {file.path: file.history.fixes for file in scan(started.path).files}
+    assert (fixes, counts(started, "b.py")) == ({"a.py": 0, "b.py": 1}, [(2, 1), (2, 1)])
+
+
+def test_a_file_keeps_its_history_when_half_is_split_off(started, function):
+    started.edit("Fix crash", "a.py", "alpha_step_0", "other")
+    beta = function("beta", 6)
+    started.commit("Split", {"a.py": started.read("a.py").replace(beta, ""), "b.py": beta})
+    assert {file.path: file.history.fixes for file in scan(started.path).files} == {"a.py": 1, "b.py": 0}
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Merge branch 'main' of example.com:team/app",
+        "Merge branch 'live' of example.com:team/app into live",
+        "Merge remote-tracking branch 'origin/live' into live",
+    ],
+)
+def test_what_a_pull_brings_in_stays_apart(started, message):
+    branch(started, "theirs", "Fix crash on load", "Extend", "Fix leak on close")
+    merge(started, "theirs", message)
+    assert counts(started) == [(4, 2), (4, 2)]

@@ -117,3 +117,54 @@ def test_blanking_comments_moves_no_line_and_adds_nothing(seed):
         for before, after in zip(text.split(b"\n"), without_comments(name, text).split(b"\n"), strict=True):
             rest = iter(before)
             assert all(byte in rest for byte in after)
+
+
+LOOP = "def f():\n    for row in rows:\n        take(row)\n"
+LOGIC = [
+    ("a.py", 'x = d["key"]\n', "x = d[key]\n"),
+    ("a.py", 'x = {"a": 1}\n', "x = {a: 1}\n"),
+    ("a.py", 'q = f"a = {b}"\n', "q = f\"a = '{b}'\"\n"),
+    ("a.js", 'go(a === "1")\n', "go(a === 1)\n"),
+    ("a.php", "<?php echo 'hi $a';\n", '<?php echo "hi $a";\n'),
+    ("a.py", "x = a + b * c\n", "x = (\n    (a + b) * c\n)\n"),
+    ("a.py", "x = a.ready and b\n", "x = (\n    a.ready()\n    and b\n)\n"),
+    ("a.py", LOOP + "        log(\n            row,\n        )\n", LOOP + "    log(\n        row,\n    )\n"),
+    ("a.py", LOOP + "        return g(row,\n            2)\n", LOOP + "    return g(row, 2)\n"),
+    ("a.py", LOOP + "        x[0].add(row)\n", LOOP + "    x[0].add(row)\n"),
+    ("a.py", LOOP + "        n %= 2\n", LOOP + "    n %= 2\n"),
+    ("a.py", 'q = """\n  order by name desc\n"""\n', 'q = """\n  order by name asc\n"""\n'),
+    ("a.c", "int x = a\n     * 1000;\n", "int x = a\n     * 100;\n"),
+    ("a.js", "s.split(/[/*]/, 1)\n", "s.split(/[/*]/, 2)\n"),
+    ("a.rb", "x =~ /^#a/ && b\n", "x =~ /^#a/ && c\n"),
+    ("a.f", "      X = A // B\n", "      X = A // C\n"),
+]
+LAYOUT = [
+    ("a.js", "x = {'a': 'b'}\n", 'x = { a: "b" };\n'),
+    ("a.py", "x = ('a '\n  'b')\n", "x = 'a b'\n"),
+    ("a.py", "x = g(a) and \\\n  b\n", "x = (\n  g(a)\n  and b\n)\n"),
+    ("a.py", "f(\n  g(1),\n  h(2)\n)\n", "f(\n    g(1),\n    h(2)\n)\n"),
+    ("a.py", "def f():\n    pass\n", 'def f():\n    """\n    HTTP client.\n    """\n    pass\n'),
+    ("a.cs", "\ufeffusing A;\n", "using A;\n"),
+    ("a.jsx", "x = <a>\n  <b/>\n</a>\n", "x = <a>\n  {/* why */}\n  <b/>\n</a>\n"),
+    ("a.vue", "<script>\ngo()\n</script>\n", "<!-- why -->\n<script>\ngo()\n</script>\n"),
+    ("a.sql", "/* a */\nselect 1;\n", "/* b */\nselect 1;\n"),
+    ("a.lua", "x = 1\n", "--[[\nwhy\n]]\nx = 1\n"),
+    ("a.rb", "x = 1\n", "=begin\nwhy\n=end\nx = 1\n"),
+    ("a.ml", "(* a *)\nlet x = 1\n", "(* b *)\nlet x = 1\n"),
+    ("a.f", "C a\n      X = 1\n", "C b\n      X = 1\n"),
+]
+
+
+@pytest.mark.parametrize(("name", "old", "new"), LOGIC + LAYOUT)
+def test_logic_that_looks_like_layout_and_the_reverse(repo, name, old, new):
+    repo.commit("Start", {name: old})
+    repo.commit("Rework it", {name: new})
+    [file] = scan(repo.path).files
+    assert file.history.changes == (2 if (name, old, new) in LOGIC else 1)
+
+
+def test_a_fix_of_punctuation_counts_with_its_test_too(repo):
+    repo.commit("Start", {"a.py": PYTHON})
+    mended = PYTHON.replace('row", "#1"', 'row" "#1"')
+    repo.commit("Fix wrong message", {"a.py": mended, "tests/test_a.py": "assert total([], 1) == 0\n"})
+    assert scan(repo.path).files[0].history.fixes == 1

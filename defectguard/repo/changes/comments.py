@@ -9,16 +9,23 @@ from defectguard.text import decode
 STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`\n]*+`|\\."""
 _LONG_STRING = rb"""\"{3}(?s:.*?)\"{3}|'{3}(?s:.*?)'{3}"""
 
-_SLASHES = rb"/(?<!:/)/(?!go:)[^\n]*|/(?<![\w*/.\]]/)\*(?s:.*?)(?:\*/|\Z)"
-# The stars down a block comment stand one space right of the code, unlike a multiplication's.
-_STARRED = rb"\n\t*+(?:  )*+ \*(?:[ \t/][^\n]*|(?![^\r\n]))"
-_HASH = rb"#(?<![$?]#)(?![{\[])[^\n]*"
+_SLASHES = rb"/(?<!:/)/(?!go:)[^\n]*|/(?<![\w*/.\]]/)\*(?!\])(?s:.*?)(?:\*/|\Z)"
+# The stars down a block comment stand one space right of the code, unlike most multiplications'.
+_STARRED = rb"\n\t*+(?:  )*+ \*(?! [\w.>-]++\)*;)(?:[ \t/][^\n]*|(?![^\r\n]))"
+_IN_JSX = rb"\{/\*(?s:(?!\*/).)*+\*/\}"
+_IN_HTML = rb"<!--(?s:.*?)-->"
+_ROUND = rb"\(\*(?!\))(?s:.*?)\*\)"
+_HASH = rb"#[^\n]*"
+_SPACED_HASH = rb"#(?<!\S#)(?![{\[])[^\n]*"  # where it is also part of patterns, strings and attributes
+_POD = rb"\n=(?:begin|pod|head\d|item|over)\b(?s:.*?)(?:\n=(?:end|cut)\b|\Z)"
+_DASHES = rb"--[^\n]*"
+_BANG = rb"!(?!\$)[^\n]*"
 _WORD = rb"[\w`.,:()*>-]++ ++"
 _C_PROSE = rb"\n[ \t]*+(?:%s)*?(?:[Tt]he|[Ww]e|[Tt]his is|of|to be|that) [a-z][^\n;{}=]*+(?!.)" % _WORD
 _KEYWORD = (
-    rb"(?:a(?:nd|s|ssert|sync|wait)|by|c(?:ase|lass|reate)|de(?:f|l|lete)|e(?:lif|lse|xcept|xec)|f(?:or|rom)|global"
-    rb"|i(?:[fns]|mport|nsert|nto)|join|l(?:ambda|imit)|match|no(?:t|nlocal)|o[nr]|print|r(?:aise|eturn)|se(?:t|lect)"
-    rb"|type|update|w(?:here|hile|ith)|yield)\b"
+    rb"(?:a(?:nd|sc?|ssert|sync|wait)|by|c(?:ase|lass|reate)|de(?:f|l|lete|sc)"
+    rb"|e(?:lif|lse|xcept|xec)|f(?:or|rom)|global|i(?:[fns]|mport|nsert|nto)|join|l(?:ambda|imit)|match"
+    rb"|n(?:ot|onlocal|ull)|o[nr]|print|r(?:aise|eturn)|se(?:t|lect)|type|update|w(?:here|hile|ith)|yield)\b"
 )
 # Two words in a row that are neither Python's nor SQL's are never code.
 _PYTHON_PROSE = rb"\n[ \t]*+(?:%s)*?(?!%s)[A-Za-z][a-z]*+ (?!%s)[a-z]++(?![\"'\w])[^\n]*" % (
@@ -30,17 +37,27 @@ _MARKUP = rb"\n[ \t]*+(?::\w+[ :]|>>> |\.\. \w|---|===|[^\n\"'#=`]*+`)[^\n]*"  #
 # Quotes alone on a line may as well close one, so a sentence must follow them.
 _DOCSTRING = (
     rb"""\n[ \t]*+[rRu]?(\"{3}|'{3})(?!\s*(?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|WITH)\b)"""
-    rb"""(?:(?= ?\w)(?s:(?!\1).)*+(?:\1|\Z)|(?=\s+[A-Z][a-z ])(?s:(?!\1).)*+\1|)(?=[ \t\r]*(?:\n|\Z))"""
+    rb"""(?:(?= ?[\w`])(?s:(?!\1).)*+(?:\1|\Z)"""
+    rb"""|(?=\s+[A-Z](?:[a-z]|\w* [a-z]))(?s:(?!\1).)*+\1|)(?=[ \t\r]*(?:\n|\Z))"""
 )
 
 _BY_SUFFIX = {
-    "c h cc cpp cxx hh hpp hxx m mm cu": (_SLASHES, _STARRED, _C_PROSE),
+    "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc tpp m mm cu cuh": (_SLASHES, _STARRED, _C_PROSE),
+    "js jsx tsx": (_IN_JSX, _SLASHES, _STARRED),
+    "vue svelte": (_IN_HTML, _SLASHES, _STARRED),
     "py pyw": (_DOCSTRING, _PYTHON_PROSE, _MARKUP, _HASH),
-    "rb rake pl pm r gd feature": (_HASH,),
-    "php phtml": (_SLASHES, _STARRED, _HASH),
-    "lua sql pks pkb pls plb pck": (rb"--[^\n]*", _STARRED),
+    "rb rake pl pm": (_POD, _SPACED_HASH),
+    "r gd feature": (_HASH,),
+    "php phtml": (_SLASHES, _STARRED, _SPACED_HASH),
+    "lua": (rb"--\[=*\[(?s:.*?)(?:\]=*\]|\Z)", _DASHES),
+    "sql pks pkb pls plb pck": (_DASHES, _SLASHES, _STARRED),
+    "ml": (_ROUND,),
+    "fs fsx st": (_ROUND, _SLASHES),
     "erl hrl es escript": (rb"%[^\n]*",),
-    "f90 f95 f03 f08 f18": (rb"!(?!\$)[^\n]*",),
+    "f90 f95 f03 f08 f18": (_BANG,),
+    "f f70 f77 for ftn fpp": (rb"\n[Cc*](?![\w$])[^\n]*", _BANG),
+    "cbl cob cobol": (rb"\n[ \d]{6}[*/][^\n]*", rb"\*>[^\n]*"),
+    "twig": (rb"\{#(?s:.*?)#\}",),
     "ipynb": (),
 }
 

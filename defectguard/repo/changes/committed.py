@@ -17,6 +17,7 @@ from defectguard.repo.changes import diff_tree
 from defectguard.repo.changes.diff_tree import Entry, RawDiff
 from defectguard.repo.changes.hunks import FileHunks, diff_contents, parse_combined_hunks, parse_hunks
 from defectguard.repo.changes.patches import Diff, Footprint, Patch, pack
+from defectguard.repo.changes.reused_paths import with_hidden_renames
 from defectguard.repo.changes.substance import summarise
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import LARGEST_DIFFED_BYTES, Objects, Repository
@@ -37,7 +38,7 @@ class Diffs:
     ) -> None:
         self._open = partial(repository.objects, objects.source_suffixes)
         self._store, self._advance = store, advance
-        self._space = space_for("repo/changes", *objects.edition)
+        self._space = space_for("repo/changes", space_for("repo/conventions.py"), *objects.edition)
         self._known: dict[str, Diff] = {}
 
     def of(self, comparisons: Sequence[str]) -> list[Diff]:
@@ -66,6 +67,14 @@ class Diffs:
                 self._known |= {key: _DECODER.decode(diff) for key, diff in packed.items()}
                 done += len(packed)
                 self._advance(done, len(comparisons))
+
+
+def pending_diffs(scratch: Objects, comparisons: Sequence[str]) -> dict[str, Diff]:
+    """Without hidden renames, as a pending change's contents are looked up by path."""
+    return {
+        raw.comparison: _diff(scratch, raw, landed=False)
+        for raw in diff_tree.with_patches(scratch, comparisons)
+    }
 
 
 def make_diffs(objects: Objects, comparisons: Sequence[str]) -> dict[str, Diff]:
@@ -113,11 +122,13 @@ def _sources(objects: Objects, raw: RawDiff) -> list[Entry]:
     return [entry for entry in raw.entries if objects.is_source(entry.path)]
 
 
-def _diff(objects: Objects, raw: RawDiff) -> Diff:
+def _diff(objects: Objects, raw: RawDiff, *, landed: bool = True) -> Diff:
     files = file_hunks(objects, raw)
     if files is None:
         return _by_name(_sources(objects, raw))
-    return summarise(files, is_merge=len(raw.parents) > 1)
+    if len(raw.parents) > 1:
+        return summarise(files, is_merge=True)
+    return summarise(with_hidden_renames(objects, files) if landed else files)
 
 
 def file_hunks(objects: Objects, raw: RawDiff) -> list[FileHunks] | None:

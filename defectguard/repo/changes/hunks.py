@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -92,7 +93,7 @@ def diff_contents(path: str, old_content: bytes, new_content: bytes) -> list[Lin
 
 
 def _lines(path: str, old_start: int, new_start: int, old: bytes, new: bytes) -> Lines:
-    old, new = without_comments(path, old), without_comments(path, new)
+    old, new = (without_comments(path, side.replace(b"\n" + BOM_UTF8, b"\n", 1)) for side in (old, new))
     removed, added = (
         old.translate(None, _SPACE).split(b"\n")[1:],
         new.translate(None, _SPACE).split(b"\n")[1:],

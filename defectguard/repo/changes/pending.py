@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from defectguard.cache.store import Store
-from defectguard.repo.changes.committed import make_diffs
+from defectguard.repo.changes.committed import pending_diffs
 from defectguard.repo.changes.patches import Diff
 from defectguard.repo.conventions import left_out_as
 from defectguard.repo.git.command import Git, path_text
@@ -104,7 +104,7 @@ def diffs_of(change: Pending, repository: Repository, suffixes: Sequence[str]) -
     stream = b"".join(part for mark, side in enumerate(change.sides, 1) for part in _two_commits(mark, side))
     with repository.objects(suffixes, borrowed=False) as scratch:
         ids = scratch.git.run(*_QUICK, *_ANY_NAME, "fast-import", "--quiet", stdin=stream).decode().split()
-        diffs = make_diffs(scratch, ids)
+        diffs = pending_diffs(scratch, ids)
     return [diffs[name] for name in ids]
 
 

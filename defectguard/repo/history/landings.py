@@ -21,9 +21,19 @@ _REQUESTS = (
     r'Merge "(?P<title>.*)"',
 )
 _BY_HAND = r"Merged? (?:remote(?:-tracking)? )?(?:branch|tag|commit)?(?:es|s)? *'?(?P<branch>[^\s']*)"
-_RELEASE = r"(?:release|stable|maint\w*)(?:[/_.-].*\d.*)?|v?\d+(?:[._][\dx]+)+(?:[.-]\w+)?"
-_LONG_LIVED = rf"(?:.*/)?(?:dev|devel|develop|development|next|staging|{_RELEASE})"
-_SYNC = r"(?i)merge (?:branch )?\S+ (?:back )?into \S+$"  # the title of a request from one line to another
+_RELEASES = (
+    r"(?:releases?|rel|stable|maint|maintenance|support|branch)(?:[/_.-]?v?\d[\dx._-]*(?:[a-z]+\.?\d*)?)?",
+    r"stable/\w+|release/.*\d.*",
+    r"v?\d+(?:[._][\dx]+)+(?:[.-]\w+)?|\d+[.-]\d+-(?:stable|maint\w*)",
+)
+_STAGES = r"dev|devel|develop|development|next|staging|prod|production"
+_TOPIC_FOLDER = r"(?:feat|feature|fix|bugfix|chore)/"
+_LONG_LIVED = rf"(?!{_TOPIC_FOLDER})(?:.*/)?(?:{_STAGES}|{'|'.join(_RELEASES)})"
+# v2, PHP-8.2 or a commit that `git subtree` pulled. A pull request may well be called bump-1.2.
+_MERGED_BY_HAND = r"(?:origin/)?(?:v\d+|[A-Za-z]+-\d+\.[\dx]+)|[0-9a-f]{40,}"
+# The title of a request from one line to another.
+_SYNC = r"(?i)merge (?:branch )?'?([^\s']+)'? (?:back )?into '?([^\s']+)'?$"
+_PULL = r"Merge (?:remote-tracking )?branch '(?:\w+/)??(\S+)'(?: of \S+)? into \1$"  # of a line into itself
 _MAIN = r"(?:.*/)?(?:main|master|trunk)"  # a fork's is a pull request's branch like any other
 
 
@@ -52,7 +62,8 @@ def read_merge(commit: Commit) -> Merge:
         if found := re.match(pattern, commit.subject):
             named = found.groupdict()
             return Merge(True, named.get("branch", ""), named.get("title") or opening)
-    if found := re.match(_BY_HAND, commit.subject):
+    found = re.match(_BY_HAND, commit.subject)
+    if found and ("'" in found[0] or not _request_number(commit)):
         return Merge("See merge request " in commit.body, found["branch"], opening)
     return Merge(bool(_request_number(commit)), "", commit.subject)
 
@@ -112,14 +123,25 @@ def _branch(tip: Commit, unseen: dict[str, Commit]) -> list[Commit]:
 
 def _is_one_change(commit: Commit, members: Sequence[Commit]) -> bool:
     merge = read_merge(commit)
-    if len(commit.parents) > 2 or re.fullmatch(_LONG_LIVED, merge.branch) or re.match(_SYNC, merge.title):
+    if len(commit.parents) > 2 or _is_long_lived(commit, merge):
         return False
-    if not merge.is_request and (len(members) > _LONGEST_TOPIC or re.fullmatch(_MAIN, merge.branch)):
+    if not merge.is_request and len(members) > _LONGEST_TOPIC:
         return False
     is_subtree = not all(each.parents for each in members)
     holds_requests = any(len(each.parents) > 1 and read_merge(each).is_request for each in members)
     squashed = set(filter(None, map(_request_number, members)))
     return not (is_subtree or holds_requests or len(squashed) >= _SQUASHED_REQUESTS)
+
+
+def _is_long_lived(commit: Commit, merge: Merge) -> bool:
+    """By the names in its merge's message."""
+    sync = re.match(_SYNC, merge.title)
+    if sync and any(re.fullmatch(f"{_MAIN}|{_LONG_LIVED}", name) for name in sync.groups()):
+        return True
+    if merge.is_request:
+        return bool(re.fullmatch(_LONG_LIVED, merge.branch))
+    is_a_line = re.fullmatch(f"{_MAIN}|{_LONG_LIVED}|{_MERGED_BY_HAND}", merge.branch)
+    return bool(is_a_line or re.match(_PULL, commit.subject))
 
 
 def _request_number(commit: Commit) -> str | None:
