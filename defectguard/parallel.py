@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import islice
 from typing import TypeVar
 
 from defectguard.errors import DefectGuardError
@@ -13,6 +14,7 @@ from defectguard.errors import DefectGuardError
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
+_BATCHES_AHEAD = 16  # of each worker
 _SAFE_PATH = "PYTHONSAFEPATH"
 _ENVIRONMENT_LOCK = threading.Lock()
 
@@ -23,12 +25,21 @@ def most_workers() -> int:
 
 def map_batches(work: Callable[[Batch], Result], batches: Iterable[Batch], count: int) -> Iterator[Result]:
     """Results in order. `batches` is consumed a little ahead of the workers, which bounds memory."""
+    with start_batches(work, batches, count) as results:
+        yield from results
+
+
+@contextmanager
+def start_batches(
+    work: Callable[[Batch], Result], batches: Iterable[Batch], count: int
+) -> Iterator[Iterator[Result]]:
+    """The same, but the workers begin at once, so the caller can do other things before it takes results."""
     workers = min(count, most_workers())
     # Forked workers start with everything imported, but also with the locks that other threads hold.
     forks = sys.platform == "linux" and threading.active_count() == 1
     spawns_safely = sys.flags.safe_path or not sys.flags.ignore_environment
     if workers <= 1 or not (forks or spawns_safely):
-        yield from map(work, batches)
+        yield map(work, batches)
         return
 
     import multiprocessing
@@ -40,17 +51,21 @@ def map_batches(work: Callable[[Batch], Result], batches: Iterable[Batch], count
         with starting():
             pool = ProcessPoolExecutor(workers, context, _begin)
     except (OSError, NotImplementedError):  # its locks need shared memory, which some containers lack
-        yield from map(work, batches)
+        yield map(work, batches)
         return
-    pending: deque[Future[Result]] = deque()
-    try:
-        for batch in batches:
-            with starting():
-                pending.append(pool.submit(work, batch))
-            if len(pending) > 8 * workers:
-                yield pending.popleft().result()
+
+    def submit(batch: Batch) -> Future[Result]:
+        with starting():
+            return pool.submit(work, batch)
+
+    def results(pending: deque[Future[Result]]) -> Iterator[Result]:
         while pending:
+            pending.extend(islice(unsent, 1))
             yield pending.popleft().result()
+
+    unsent = map(submit, batches)
+    try:
+        yield results(deque(islice(unsent, _BATCHES_AHEAD * workers)))
     except BrokenExecutor as error:
         raise DefectGuardError(
             "a worker process died, perhaps for lack of memory; run again to go on from what is cached"

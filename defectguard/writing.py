@@ -2,13 +2,16 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Makes the folder if need be. A failure leaves an earlier file as it was."""
+    pieces = [content] if isinstance(content, bytes) else content
     if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-        path.write_bytes(content)
+        with path.open("wb") as device:
+            device.writelines(pieces)
         return
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -17,7 +20,7 @@ def write_whole(path: Path, content: bytes) -> None:
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(content)
+            file.writelines(pieces)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -17,10 +17,16 @@ def idle_settings(project: Project, paths: Collection[str]) -> list[str]:
     return [*_unread_files(project, paths), *_unmatched_patterns(project, paths)]
 
 
+def unread_settings_files(project: Project, paths: Collection[str]) -> list[str]:
+    one_of_each_folder = {path.rpartition("/")[0]: path for path in paths}.values()
+    folders = sorted({folder for path in one_of_each_folder for folder in folders_above(path)})
+    return [
+        f"{folder}/{name}" for folder in folders if (name := settings_file_in(f"{project.root}/{folder}"))
+    ]
+
+
 def _unread_files(project: Project, paths: Collection[str]) -> Iterator[str]:
-    folders = sorted({folder for path in paths for folder in folders_above(path)})
-    unread = [f"{folder}/{name}" for folder in folders if (name := settings_file_in(project.root / folder))]
-    if unread:
+    if unread := unread_settings_files(project, paths):
         named = ", ".join(unread[:_MOST_NAMED])
         if len(unread) > _MOST_NAMED:
             named += f" and {counted(len(unread) - _MOST_NAMED, 'other file')}"

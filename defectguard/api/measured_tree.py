@@ -1,10 +1,9 @@
 """Measuring a tree's source files, on all cores, unless the cache knows their content."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -14,10 +13,10 @@ from defectguard.api.results import Skipped
 from defectguard.api.selection import Selector
 from defectguard.api.settings import Settings
 from defectguard.cache.store import Store
-from defectguard.cache.versions import space_for
+from defectguard.cache.versions import installed_packages, space_for
 from defectguard.metrics.languages import MAX_BYTES, language_of, suffix_of
 from defectguard.metrics.records import FileMetrics, Outline, Unmeasured
-from defectguard.parallel import map_batches
+from defectguard.parallel import start_batches
 from defectguard.repo.git.repository import blob_id
 from defectguard.repo.trees import Blob, Tree
 
@@ -54,34 +53,100 @@ class MeasuredTree:
         return _OUTLINE_DECODER.decode(self._packed_outlines[file])
 
 
-def measure_tree(tree: Tree, settings: Settings, store: Store, progress: Progress | None) -> MeasuredTree:
-    selector = Selector(settings)
-    sources = [path for path in tree.paths if language_of(path)]
-    marks = tree.marks(sources)
-    verdicts = {path: selector.left_out_as(path, marks.get(path, {})) for path in sources}
-    reasons = tree.passed_over | {path: reason for path, reason in verdicts.items() if reason}
-    identified = tree.identify([path for path in sources if path not in reasons], MAX_BYTES)
-    reasons |= {path: found for path, found in identified.items() if isinstance(found, str)}
-    blobs = {path: found for path, found in identified.items() if isinstance(found, Blob)}
-    forced = {
-        path for path in blobs if selector.is_included(path) or marks.get(path, {}).get("generated") is False
-    }
+class Sources(NamedTuple):
+    """A tree's source files by content, which is known without measuring them."""
 
-    entries = _measure_all(tree, blobs, forced, store, progress)
-    files = {}
-    for path in blobs:
-        found = entries[path].file if path in entries else "unreadable: it changed during the scan"
-        if isinstance(found, str):
-            reasons[path] = found
-        else:
-            files[path] = found
-    return MeasuredTree(
-        paths=list(files),
-        blobs={path: blobs[path].id for path in files},
-        files=list(files.values()),
-        skipped=[Skipped(path, reasons[path]) for path in sorted(reasons)],
-        _packed_outlines=[entries[path].packed_outline for path in files],
-    )
+    tree: Tree
+    found: dict[str, Blob | str]  # or why one cannot be read
+    left_out: dict[str, str]
+    forced: set[str]  # measured even if they look generated
+
+    @property
+    def blobs(self) -> dict[str, Blob]:
+        return {path: each for path, each in self.found.items() if isinstance(each, Blob)}
+
+    def are_unchanged(self) -> bool:
+        return self.tree.identify(list(self.found), MAX_BYTES) == self.found
+
+
+def find_sources(tree: Tree, settings: Settings) -> Sources:
+    selector = Selector(settings)
+    paths = [path for path in tree.paths if language_of(path)]
+    marks = tree.marks(paths)
+    verdicts = {path: selector.left_out_as(path, marks.get(path, {})) for path in paths}
+    left_out = tree.passed_over | {path: reason for path, reason in verdicts.items() if reason}
+    found = tree.identify([path for path in paths if path not in left_out], MAX_BYTES)
+    forced = {
+        path for path in found if selector.is_included(path) or marks.get(path, {}).get("generated") is False
+    }
+    return Sources(tree, found, left_out, forced)
+
+
+def measure_tree(tree: Tree, settings: Settings, store: Store, progress: Progress | None) -> MeasuredTree:
+    with Measuring(find_sources(tree, settings), store, progress) as measuring:
+        return measuring.finish()
+
+
+class Measuring(ExitStack):
+    """The workers begin when it is made. Until `finish`, its caller is free, but should start no others."""
+
+    def __init__(self, sources: Sources, store: Store, progress: Progress | None) -> None:
+        super().__init__()
+        self.sources, self._store, self._progress = sources, store, progress
+        self._blobs = blobs = sources.blobs
+        self._keys = {path: _key(path, blob.id, path in sources.forced) for path, blob in blobs.items()}
+        self._entries = store.load(metrics_space(), list(self._keys.values()), _ENTRY_DECODER.decode)
+        unknown = {key: path for path, key in self._keys.items() if key not in self._entries}
+        batches = _batches({path: blobs[path].size for path in unknown.values()})
+        if batches:
+            from defectguard.metrics.measure import load_parsers
+
+            load_parsers(unknown.values())  # once here, not in each forked worker
+        self._count = len(batches)
+        self._results = self.enter_context(
+            start_batches(_measure_batch, map(self._jobs, batches), len(batches))
+        )
+
+    def finish(self) -> MeasuredTree:
+        self._collect()
+        self.close()
+        reasons = self.sources.left_out | {
+            path: found for path, found in self.sources.found.items() if isinstance(found, str)
+        }
+        files, outlines = {}, []
+        for path, key in self._keys.items():
+            entry = self._entries.get(key)
+            if entry is None or isinstance(entry.file, str):
+                reasons[path] = str(entry.file) if entry else "unreadable: it changed during the scan"
+            else:
+                files[path] = entry.file
+                outlines.append(entry.packed_outline)
+        return MeasuredTree(
+            paths=list(files),
+            blobs={path: self._blobs[path].id for path in files},
+            files=list(files.values()),
+            skipped=[Skipped(path, reasons[path]) for path in sorted(reasons)],
+            _packed_outlines=outlines,
+        )
+
+    def _jobs(self, paths: list[str]) -> list[_Job]:
+        tree = self.sources.tree
+        return [
+            _Job(path, content, path in self.sources.forced)
+            for path, content in zip(paths, tree.read(paths), strict=True)
+            if content is not None and blob_id(content, tree.hash_name) == self._blobs[path].id
+        ]
+
+    def _collect(self) -> None:
+        fresh: dict[str, bytes] = {}
+        for done, results in enumerate(self._results, 1):
+            fresh |= {self._keys[path]: entry for path, entry in results.items()}
+            if done % _BATCHES_PER_WRITE == 0 or done == self._count:
+                self._store.put(metrics_space(), fresh)
+                self._entries |= {key: _ENTRY_DECODER.decode(packed) for key, packed in fresh.items()}
+                fresh = {}
+            if self._progress:
+                self._progress("Measuring", done, self._count)
 
 
 def outline_of(path: str, blob: str, content: bytes, forced: bool, store: Store) -> Outline | str:
@@ -98,40 +163,6 @@ def outline_of(path: str, blob: str, content: bytes, forced: bool, store: Store)
 def _key(path: str, blob: str, forced: bool) -> str:
     key = blob + suffix_of(path)
     return f"{key}!" if forced else key
-
-
-def _measure_all(
-    tree: Tree, blobs: Mapping[str, Blob], forced: set[str], store: Store, progress: Progress | None
-) -> dict[str, _Entry]:
-    space = metrics_space()
-    keys = {path: _key(path, blob.id, path in forced) for path, blob in blobs.items()}
-    entries = store.load(space, list(keys.values()), _ENTRY_DECODER.decode)
-    unknown = {key: path for path, key in keys.items() if key not in entries}
-    batches = _batches({path: blobs[path].size for path in unknown.values()})
-
-    def jobs() -> Iterator[list[_Job]]:
-        for batch in batches:
-            contents = zip(batch, tree.read(batch), strict=True)
-            yield [
-                _Job(path, content, path in forced)
-                for path, content in contents
-                if content is not None and blob_id(content, tree.hash_name) == blobs[path].id
-            ]
-
-    if batches:
-        from defectguard.metrics.measure import load_parsers
-
-        load_parsers(unknown.values())  # once here, not in each forked worker
-    fresh: dict[str, bytes] = {}
-    for done, results in enumerate(map_batches(_measure_batch, jobs(), len(batches)), 1):
-        fresh |= {keys[path]: entry for path, entry in results.items()}
-        if done % _BATCHES_PER_WRITE == 0 or done == len(batches):
-            store.put(space, fresh)
-            entries |= {key: _ENTRY_DECODER.decode(packed) for key, packed in fresh.items()}
-            fresh = {}
-        if progress:
-            progress("Measuring", done, len(batches))
-    return {path: entries[key] for path, key in keys.items() if key in entries}
 
 
 def _batches(sizes: Mapping[str, int]) -> list[list[str]]:
@@ -160,13 +191,5 @@ def _measure_batch(jobs: list[_Job]) -> dict[str, bytes]:
 
 @cache
 def metrics_space() -> str:
-    """The parsers' versions are read from their folders' names: importing importlib.metadata is slow."""
-    folders = {
-        Path(spec.origin).parent.parent
-        for spec in map(find_spec, ("lizard_ext", "tree_sitter"))
-        if spec and spec.origin
-    }
-    names = [path.name for folder in folders for path in folder.iterdir()]
-    return space_for(
-        "metrics", *sorted(name for name in names if name.startswith(("lizard-", "tree_sitter")))
-    )
+    parsers = (name for name in installed_packages() if name.startswith(("lizard-", "tree_sitter")))
+    return space_for("metrics", *parsers)

@@ -57,6 +57,10 @@ class Project:
         """A phrase such as "staged changes", with what was asked for."""
         return phrase if self.is_whole else f"{phrase} to {self.where}"
 
+    def head(self) -> str | None:
+        """The commit at which the history ends, if one is to be read."""
+        return self.repository.commit_named("HEAD") if self.repository and self.settings.history else None
+
     def disk_tree(self) -> DiskTree:
         if self.repository:
             return DiskTree.of_repository(self.repository, self.store)

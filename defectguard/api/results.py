@@ -43,7 +43,7 @@ class FunctionRisk(Struct, frozen=True):
     cyclomatic: int
     risk: float
     level: Level
-    metrics: dict[str, float]
+    metrics: dict[str, int | float]
     history: Activity | None
     coverage: float | None = None  # the share of its lines that tests run, if a coverage report has it
     uncovered_lines: list[int] = []
@@ -55,7 +55,7 @@ class FileRisk(Struct, frozen=True):
     risk: float
     level: Level
     fix_probability: float | None
-    metrics: dict[str, float]
+    metrics: dict[str, int | float]
     history: Activity | None
     reasons: list[str]  # short phrases, strongest first
     functions: list[FunctionRisk]  # riskiest first

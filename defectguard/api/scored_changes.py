@@ -6,7 +6,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -71,10 +70,10 @@ class ChangeScorer:
     @cached_property
     def model(self) -> ChangeModel:
         from defectguard.datasets.change_model import CHANGES_FILE, ChangeModel
-        from defectguard.datasets.model_files import bundled_folder, read_part
+        from defectguard.datasets.model_files import model_folder, read_part
 
         folder = self._project.settings.model
-        file = (Path(folder) if folder else bundled_folder()) / CHANGES_FILE
+        file = model_folder(folder) / CHANGES_FILE
         model = read_part(file, ChangeModel)
         unknown = model.commits.weights.keys() - ChangeFacts().stored_signals().keys()
         if unknown := unknown | (model.functions.weights.keys() - FUNCTION_SIGNALS):

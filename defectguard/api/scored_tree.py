@@ -17,7 +17,7 @@ from defectguard.api.results import HistoryUsed, Skipped
 from defectguard.api.selection import LEFT_OUT_BY_DEFAULT
 from defectguard.api.settings import BUNDLED_SOURCES, Settings
 from defectguard.api.tree_facts import TreeFacts, gather_facts
-from defectguard.datasets.model_files import bundled_folder, read_part
+from defectguard.datasets.model_files import model_folder, read_part
 from defectguard.datasets.risk_model import RISK_FILE, RiskModel
 from defectguard.datasets.static_model import load_static_model
 from defectguard.datasets.tables import Table, read_table
@@ -77,7 +77,7 @@ class TreeScorer:
     """Loads the model when made, so that a fault in it shows before the long work."""
 
     def __init__(self, settings: Settings) -> None:
-        folder = Path(settings.model) if settings.model else bundled_folder()
+        folder = model_folder(settings.model)
         self._method = settings.method
         self._static = load_static_model(folder)
         self._risk = read_part(folder / RISK_FILE, RiskModel)

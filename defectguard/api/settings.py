@@ -1,10 +1,9 @@
 """Settings, and reading them from defectguard.toml or pyproject.toml."""
 
+import os
 import re
-import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -18,6 +17,7 @@ Method = Literal["coral", "ccpdp", "dsl"]
 METHODS: tuple[str, ...] = get_args(Method)
 BUNDLED_SOURCES = ("all", "aeeem", "relink", "softlab")
 LARGEST_FILE = 1_000_000  # bytes
+_FILE_NAMES = ("defectguard.toml", "pyproject.toml")
 
 # What a file may set, with the words for a value of the right type. A scanned repository must not
 # choose where we write, so `cache-dir` is not here.
@@ -78,7 +78,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename="kebab"):
 
 def load_settings(root: Path) -> Settings:
     """The settings of the project at `root`. defectguard.toml wins over pyproject.toml."""
-    for file in (root / "defectguard.toml", root / "pyproject.toml"):
+    for file in (root / name for name in _FILE_NAMES):
         try:
             if file.is_file():
                 return _from_table(_read_table(file), root)
@@ -89,13 +89,13 @@ def load_settings(root: Path) -> Settings:
     return Settings()
 
 
-def settings_file_in(folder: Path) -> str | None:
+def settings_file_in(folder: str) -> str | None:
     """The name of the file there that is meant to hold settings, valid or not."""
-    with suppress(OSError, DefectGuardError):
-        if (folder / "defectguard.toml").is_file():
-            return "defectguard.toml"
-        if (shared := folder / "pyproject.toml").is_file() and _read_table(shared):
-            return shared.name
+    for name in _FILE_NAMES:
+        file = f"{folder}/{name}"
+        with suppress(OSError, DefectGuardError):
+            if os.path.isfile(file) and (name != "pyproject.toml" or _read_table(Path(file))):  # noqa: PTH113 (hot)
+                return name
     return None
 
 
@@ -111,6 +111,8 @@ def _read_table(file: Path) -> object:
     is_shared = file.name == "pyproject.toml"
     if is_shared and "defectguard" not in text:
         return {}  # a fault in other tools' settings need not stop a scan
+    import tomllib
+
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -186,5 +188,7 @@ def _wrong_value(key: str, value: object) -> str:
 
 
 def _suggestion(word: str, choices: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
     closest = get_close_matches(word.lower(), list(choices), n=1)
     return f"; did you mean {closest[0]!r}?" if closest else ""

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from defectguard.api.history_used import describe, describe_failure, open_archive, why_no_history
-from defectguard.api.measured_tree import MeasuredTree, measure_tree, metrics_space
+from defectguard.api.measured_tree import MeasuredTree, Measuring, find_sources, metrics_space
 from defectguard.api.product_code import ProductCode
 from defectguard.api.progress import Progress
 from defectguard.api.project import Project
@@ -19,6 +19,7 @@ from defectguard.repo.changes import pending
 from defectguard.repo.changes.patches import Diff, Patch, Version, pack
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
+from defectguard.repo.history.archive import Archive
 from defectguard.repo.history.history import History
 from defectguard.repo.history.people import number_people
 from defectguard.repo.trees import CommitTree, Tree
@@ -59,16 +60,29 @@ class TreeFacts:
 def gather_facts(project: Project, progress: Progress | None, commit: str | None = None) -> TreeFacts:
     """Of the files on disk, or of a commit and nothing after it."""
     repository = project.repository
-    with repository.objects(SUFFIXES) if repository else nullcontext() as objects:
+    with repository.objects(SUFFIXES) if repository and commit else nullcontext() as objects:
         tree = CommitTree(objects, commit) if objects and commit else project.disk_tree()
-        measured = measure_tree(tree, project.settings, project.store, progress)
-        head = commit or (
-            repository.commit_named("HEAD") if repository and project.settings.history else None
-        )
-        if not (objects and head and project.settings.history):
-            return TreeFacts(project, measured, *why_no_history(project))
+        with Measuring(find_sources(tree, project.settings), project.store, progress) as measuring:
+            return facts_of(project, measuring, commit or project.head(), progress)
+
+
+def facts_of(
+    project: Project, measuring: Measuring, head: str | None, progress: Progress | None
+) -> TreeFacts:
+    if not (project.repository and head and project.settings.history):
+        return TreeFacts(project, measuring.finish(), *why_no_history(project))
+    with project.repository.objects(SUFFIXES) as objects:
+        tree = measuring.sources.tree
         try:
-            return _with_history(project, measured, objects, tree, head, progress)
+            archive = open_archive(
+                project, objects, tree, ProductCode(project.settings, tree, objects), progress
+            )
+            archive.plan([head])
+        except GitError as error:
+            return TreeFacts(project, measuring.finish(), *describe_failure(head, error))
+        measured = measuring.finish()
+        try:
+            return _with_history(project, measured, objects, tree, head, archive)
         except GitError as error:
             return TreeFacts(project, measured, *describe_failure(head, error))
 
@@ -79,10 +93,9 @@ def _with_history(
     objects: Objects,
     tree: Tree,
     head: str,
-    progress: Progress | None,
+    archive: Archive,
 ) -> TreeFacts:
     assert project.repository
-    archive = open_archive(project, objects, tree, ProductCode(project.settings, tree, objects), progress)
     [history] = archive.histories([head])
     used, notices = describe(head, history.extent)
     if not used.commits:

@@ -1,9 +1,12 @@
 """Cache spaces that change whenever the code that fills them does."""
 
 import hashlib
+import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
+from io import FileIO
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
@@ -14,11 +17,33 @@ def space_for(package: str, *inputs: str) -> str:
     return _digest([_code_digest(package).encode(), *(text.encode() for text in inputs)])
 
 
+def installed_packages() -> list[str]:
+    """Each with its version, from the names of their folders: importing importlib.metadata is slow."""
+    names = []
+    for folder in filter(os.path.isdir, sys.path):
+        with suppress(OSError):
+            names += [name for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))]  # noqa: PTH208
+    return sorted(names)
+
+
 @cache
 def _code_digest(package: str) -> str:
     place = _PACKAGE / package
-    sources = [*([place] if place.suffix else sorted(place.rglob("*.py"))), _PACKAGE / "text.py"]
-    return _digest([sys.version.encode(), *(source.read_bytes() for source in sources)])
+    sources = [str(place)] if place.suffix else _modules_in(place)
+    return _digest([sys.version.encode(), *map(_content, [*sources, str(_PACKAGE / "text.py")])])
+
+
+def _modules_in(package: Path) -> list[str]:
+    found = []
+    for folder, subfolders, names in os.walk(package):
+        subfolders[:] = set(subfolders) - {"__pycache__"}
+        found += [f"{folder}/{name}" for name in names if name.endswith(".py")]
+    return sorted(found)
+
+
+def _content(file: str) -> bytes:
+    with FileIO(file) as stream:  # twice as quick as Path.read_bytes, and every run reads hundreds
+        return stream.readall()
 
 
 def _digest(parts: Iterable[bytes]) -> str:

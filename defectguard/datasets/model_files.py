@@ -29,6 +29,10 @@ def bundled_folder() -> Path:
     return installed if installed.is_dir() else package.parent / "pretrained"
 
 
+def model_folder(setting: str | None) -> Path:
+    return Path(setting) if setting else bundled_folder()
+
+
 def read_part(path: Path, type: type[Part]) -> Part:
     """Reads one file of a model. A ValueError from a struct's `__post_init__` marks it as damaged."""
     try:

@@ -54,6 +54,7 @@ class DiskTree:
     hash_name: str = "sha1"
     paths: list[str] = field(default_factory=list)
     passed_over: dict[str, str] = field(default_factory=dict)
+    held: dict[str, bool] = field(default_factory=dict)  # what `holds` has answered, for caches
     _raw_names: dict[str, bytes] = field(default_factory=dict)
     _plain_folders: dict[str, bool] = field(default_factory=dict)
     _outside_sparse_checkout: set[str] = field(default_factory=set)
@@ -136,7 +137,8 @@ class DiskTree:
         return found
 
     def holds(self, path: str) -> bool:
-        return path in self._outside_sparse_checkout or os.path.lexists(self._name_on_disk(path))
+        self.held[path] = path in self._outside_sparse_checkout or os.path.lexists(self._name_on_disk(path))
+        return self.held[path]
 
     def read(self, paths: Sequence[str]) -> list[bytes | None]:
         return [self._content(path) for path in paths]

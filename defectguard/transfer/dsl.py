@@ -3,6 +3,8 @@
 docs/evidence/methods.md says which steps are the paper's and which are our reading of it.
 """
 
+from __future__ import annotations  # or naming np.random would import it
+
 from dataclasses import dataclass, field
 from typing import Self
 

@@ -1,5 +1,7 @@
 """Seeded resampling."""
 
+from __future__ import annotations  # or naming np.random would import it
+
 import numpy as np
 
 from defectguard.transfer.base import Array, Labels, symmetric_power

@@ -1,11 +1,8 @@
-from types import SimpleNamespace
-
 from defectguard.api import measured_tree
 
 
 def test_a_new_grammar_gets_a_new_cache_space(tmp_path, monkeypatch):
-    installed = SimpleNamespace(origin=str(tmp_path / "parser" / "__init__.py"))
-    monkeypatch.setattr(measured_tree, "find_spec", lambda _: installed)
+    monkeypatch.syspath_prepend(tmp_path)
     space = measured_tree.metrics_space.__wrapped__
     grammar = tmp_path / "tree_sitter_go-0.25.0.dist-info"
     grammar.mkdir()

@@ -34,21 +34,29 @@ class Archive:
         # Names what a history depends on, besides its commit and the contents that the clone lacks.
         self.key = space_for("repo", *objects.edition, *sorted(objects.shallow_commits), rules.key)
         self._repository, self._store = repository, store
+        self._plan: dict[str, list[str]] = {}
         self._pages: dict[str, Page] = {}  # by commit
         self._unwritten: dict[str, tuple[list[Landing], tuple[str, int] | None]] = {}
 
     def histories(self, commits: Sequence[str | None]) -> list[History]:
         """None stands for the time before the first commit. All that is new is read in one go."""
+        names = self.plan(commits)
+        self._write()
+        return [self._history(commit, names[commit]) if commit else History() for commit in commits]
+
+    def plan(self, commits: Sequence[str | None]) -> dict[str, list[str]]:
+        """Names each commit's pages. It reads the log but no diff, so it takes only one core."""
+        if self._plan.keys() == set(commits):
+            return self._plan
         tails = {commit: self._tail(commit) for commit in dict.fromkeys(commits) if commit}
         last_used = self._store.load(self.key, [_LAST_USED], bytes.decode).get(_LAST_USED, "")
         # The landmarks of the last run are only a guess, which saves a query for each page.
         self._load([*last_used.split(), *(each.id for tail in tails.values() for each in tail)])
-        names = {commit: self._page_names(commit, tail) for commit, tail in tails.items()}
-        self._write()
-        used = " ".join(filter(is_landmark, next(iter(names.values()), ())))
+        self._plan = {commit: self._page_names(commit, tail) for commit, tail in tails.items()}
+        used = " ".join(filter(is_landmark, next(iter(self._plan.values()), ())))
         if used != last_used:
             self._store.put(self.key, {_LAST_USED: used.encode()})
-        return [self._history(commit, names[commit]) if commit else History() for commit in commits]
+        return self._plan
 
     def _history(self, commit: str, names: Sequence[str]) -> History:
         time, pages = self.graph.time(commit), [self._pages[name] for name in names]

@@ -2,26 +2,39 @@
 
 import json
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 import msgspec
 
 from defectguard.report.escaping import inert_json
 
 SCHEMA_VERSION = 1
+_ITEMS_A_PIECE = 500
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7e]+")
 
 
 def render(result: msgspec.Struct) -> str:
-    """A line for each field and for each item of a list: full indentation would double a large report."""
-    pieces = [f'{{\n  "schema_version": {SCHEMA_VERSION}']
+    return "".join(pieces(result))
+
+
+def pieces(result: msgspec.Struct) -> Iterator[str]:
+    """A line for each field and for each item of a list: full indentation would double a large report.
+
+    A list that is not empty may be an iterator, so that a large report is never held whole.
+    """
+    yield f'{{\n  "schema_version": {SCHEMA_VERSION}'
     for name, value in msgspec.structs.asdict(result).items():
-        pieces.append(f',\n  "{name}": ')
-        if value and isinstance(value, list):
-            pieces += (f"{',' if index else '['}\n    {_encode(item)}" for index, item in enumerate(value))
-            pieces.append("\n  ]")
+        yield f',\n  "{name}": '
+        if value and isinstance(value, list | Iterator):
+            items, opening = iter(value), "["
+            while some := list(islice(items, _ITEMS_A_PIECE)):
+                yield f"{opening}\n    " + ",\n    ".join(map(_encode, some))
+                opening = ","
+            yield "\n  ]"
         else:
-            pieces.append(_encode(value))
-    return "".join([*pieces, "\n}\n"])
+            yield _encode(value)
+    yield "\n}\n"
 
 
 def _encode(value: object) -> str:

@@ -1,5 +1,7 @@
 """Static risk: labelled sources, aligned to a repository's own unlabelled metrics."""
 
+from __future__ import annotations  # or naming np.random would import it
+
 from collections.abc import Sequence
 from typing import NamedTuple
 
