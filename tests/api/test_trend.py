@@ -165,4 +165,6 @@ def test_without_history_it_says_what_is_missing(repo, function, tmp_path):
         repo.git("clone", "-q", "--depth", depth, repo.path.as_uri(), str(tmp_path / depth))
     with pytest.raises(DefectGuardError, match="unshallow"):
         trend(tmp_path / "1")
-    assert "shallow clone" in trend(tmp_path / "3").notices[0]
+    shallow = trend(tmp_path / "3")
+    assert "shallow clone" in shallow.notices[0]
+    assert shallow.periods == trend(repo.path).periods[-1:]  # the quarter that the clone cuts is left out

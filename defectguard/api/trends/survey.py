@@ -52,7 +52,10 @@ class Survey:
         last = quarter_of(history.time)
         is_over = iso_date(history.time) == last_day(last).isoformat()
         self._first_unfinished = last + 1 if is_over else last
-        first = max(self._first_unfinished - most_quarters, quarter_of(history.extent.since))
+        first = quarter_of(history.extent.since)
+        if history.change(history.length - 1).base:  # older changes were not read, so its counts fall short
+            first = min(first + 1, last)
+        first = max(first, self._first_unfinished - most_quarters)
         self._quarters = range(first, last + 1)
         self._finished = self._first_unfinished - first
         self._compared = min(QUARTERS_A_YEAR, self._finished // 2)  # quarters on each side

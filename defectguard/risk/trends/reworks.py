@@ -1,4 +1,4 @@
-"""Whether a function's fixes stopped after a change that rewrote much of it."""
+"""Whether a function's fixes stopped after a change, itself no fix, that rewrote much of it."""
 
 from defectguard.repo.history.commits import YEAR
 from defectguard.repo.history.history import Visit
@@ -11,13 +11,13 @@ _LEAST_LINES, _LEAST_SHARE = 10, 0.5
 
 def rework_of(record: Record, code_lines: int) -> tuple[Visit, int] | None:
     """That change, and the fixes before it. At their old rate, as many as FEWEST_FIXES were due since."""
-    fixes = record.fixes
+    fixed_at = [fix.change.time for fix in record.fixes]
     for visit in sorted(record.changes, key=lambda each: -each.churn):
-        if visit.created or visit.churn < max(_LEAST_LINES, _LEAST_SHARE * code_lines):
+        if visit.created or visit.is_fix or visit.churn < max(_LEAST_LINES, _LEAST_SHARE * code_lines):
             continue
-        time, others = visit.change.time, [fix.change.time for fix in fixes if fix is not visit]
-        before = sum(time - each <= YEARS_BEFORE * YEAR for each in others)
+        time = visit.change.time
+        before = sum(time - each <= YEARS_BEFORE * YEAR for each in fixed_at)
         due = before * (record.time - time) / (YEARS_BEFORE * YEAR)
-        if min(before, due) >= FEWEST_FIXES and max(others) <= time:
+        if min(before, due) >= FEWEST_FIXES and max(fixed_at) <= time:
             return visit, before
     return None

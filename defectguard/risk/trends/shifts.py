@@ -25,7 +25,7 @@ def shifts(old: Parsed, new: Parsed) -> list[Shift]:
     """Content counts before names: a function that was renamed behind a wrapper got no simpler."""
     old_named, new_named = _by_name(old[1]), _by_name(new[1])
     pairs = {old_named[name]: new_named[name] for name in old_named.keys() & new_named.keys()}
-    arrived = [each for each in new[1].functions if is_complex(each) and each.name not in old_named]
+    arrived = [each for each in new[1].functions if each.name not in old_named and each.name != TOP_LEVEL]
     for was in filter(is_complex, old[1].functions):
         content = _content(old[0], was)
         heirs = [each for each in arrived if each.counts.cyclomatic >= _HEIR_SHARE * was.counts.cyclomatic]
