@@ -43,7 +43,7 @@ from defectguard.risk.changes.signals import ChangeFacts
 from defectguard.risk.levels import LEVELS
 
 _GATES: tuple[str, ...] = (*LEVELS, "never")
-_NOT_NEEDED = HistoryUsed("off", "no source file changed, so history was not read")
+NO_SOURCE_CHANGED = HistoryUsed("off", "no source file changed, so history was not read")
 
 
 def check(
@@ -196,7 +196,7 @@ class Checker:
         judged, skipped = self._select(change, staged=staged)
         asked = set(filter(part.was_asked, judged))
         result = CheckResult(
-            history=_NOT_NEEDED,
+            history=NO_SOURCE_CHANGED,
             compared=part.narrowing(compared),
             base=base,
             head=tip,

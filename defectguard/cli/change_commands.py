@@ -136,7 +136,9 @@ def hook(flags: ScoringFlags, paths: Only = None, fail_on: FailOn = None) -> Non
             if not stage.is_push:  # a push that replaces the whole history is like the first one
                 raise
         else:
-            if result.files or result.skipped or not stage.by_hand:
+            # With paths, a change elsewhere leaves no files but is a change all the same.
+            is_elsewhere = bool(paths or settings.owner) and result.history != checking.NO_SOURCE_CHANGED
+            if result.files or result.skipped or is_elsewhere or not stage.by_hand:
                 report.deliver(in_brief(result))
                 _gate(result, level)
                 return

@@ -50,6 +50,11 @@ def test_the_hook_blocks_only_for_its_paths_even_if_they_are_deleted(cli, teams)
     assert "staged changes to pay" in cli.run("hook", "--fail-on", "medium", "pay").stdout
 
 
+def test_a_hook_run_by_hand_does_not_scan_when_the_change_is_elsewhere(cli, teams):
+    teams.git("reset", "-q", "pay")
+    assert cli.run("hook", "pay").stdout == "No product code to judge in the staged changes to pay\n"
+
+
 def test_code_that_moves_into_the_part_is_not_new(cli, teams, function):
     teams.commit("Add both")
     teams.write({"pay/a.py": teams.read("pay/a.py") + function("track", 25)})
