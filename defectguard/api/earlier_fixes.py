@@ -19,7 +19,7 @@ from defectguard.risk.changes.findings import EarlierFix
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.guards import Guard, guard_in
 from defectguard.risk.changes.likely_tests import holds_tests
-from defectguard.risk.changes.undoing import Undoing, hunks_near, rewritten_lines, surroundings, undoing
+from defectguard.risk.changes.undoing import Undoing, brings_back, rewritten_lines, surroundings, undoing
 
 _MOST_FIXES = 30  # of one file, the newest
 _NEAR_SHARE = 0.4  # of a fix's lines: with fewer near the change, its contents are not even read
@@ -65,7 +65,7 @@ class EarlierFixes:
                         yield Undone(trace, change.edit, found)
 
     def touched_by(self, edit: FunctionEdit, record: Record) -> EarlierFix | None:
-        """The newest fix whose lines the edit rewrites, or else a revert in the function's recent past."""
+        """The newest fix whose lines the edit rewrites, or a revert that it should learn from."""
         change = self._texts.get(edit.new.path)
         if not (edit.old and change and change.edit.old_path == edit.old.path) or self._is_sweep:
             return None
@@ -73,15 +73,15 @@ class EarlierFixes:
         own = set(edit.old.text.own_lines(edit.old.index))
         traces = [each for each in self._traces.get(edit.new.path, []) if each.position in fixes]
         for trace in traces:
-            fix = self._fix_texts.get((edit.new.path, trace.position))
-            is_small = fix and fix.gained.total() <= findings.SMALL_FIX
-            if fix and is_small and (lines := rewritten_lines(fix, trace.wrote & own, change)):
+            if not (fix := self._fix_texts.get((edit.new.path, trace.position))):
+                continue
+            if trace.fix.fix == REVERT and brings_back(fix, change):
+                return EarlierFix(trace.position, trace.fix, [], None)
+            is_small = fix.gained.total() <= findings.SMALL_FIX
+            if is_small and (lines := rewritten_lines(fix, trace.wrote & own, change)):
                 return EarlierFix(trace.position, trace.fix, lines, _place(change.edit, lines[0]))
-        near = {each.position for each in traces if hunks_near(change.edit.hunks, each.touched & own)}
-        for revert in findings.recent_reverts(record):
-            if revert.position in near or revert is record.changes[0]:
-                return EarlierFix(revert.position, revert.change, [], None)
-        return None
+        revert = findings.fresh_revert(record)
+        return EarlierFix(revert.position, revert.change, [], None) if revert else None
 
     def guard(self, position: int) -> Guard | None:
         """Of the fix's test files, one that the change takes the test out of comes first."""

@@ -200,3 +200,9 @@ def test_a_function_with_a_revert_in_its_past_gets_advice_but_landing_again_undo
     [finding] = check(fixed.path).findings
     assert finding.headline == "has had a change reverted"
     assert 'Revert "Cache the total"' in finding.evidence[0]
+    fixed.git("stash", "-q")
+    fixed.commit("Much later", days=100)
+    fixed.git("stash", "pop", "-q")
+    assert kinds(fixed) == []
+    fixed.git("checkout", f"{revert}~", "--", ".")
+    assert kinds(fixed) == ["fix-prone"]

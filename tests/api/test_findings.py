@@ -79,14 +79,15 @@ def test_one_more_case_of_a_switch_is_no_finding_but_the_same_branches_elsewhere
     assert found(repo) == [("parse", "worsened", "medium")]
 
 
-def test_scattered_growth_points_at_its_densest_part(repo, function):
-    repo.commit("Start", {"app.py": function("solve", 13)})
+@pytest.mark.parametrize(
+    ("branches", "steps"),
+    [(13, ["Move the changed code in lines 20-21 (3 branches) into a helper."]), (25, [])],
+)
+def test_scattered_growth_points_at_its_densest_part_unless_it_is_slight(repo, function, branches, steps):
+    repo.commit("Start", {"app.py": function("solve", branches)})
     change(repo, "app.py", "value > 1:", "value > 1 and a:")
     change(repo, "app.py", "    if value > 9:", "    a = b or c\n    d = e or f or g\n    if value > 9:")
-    assert (
-        check(repo.path).findings[0].next_step
-        == "Move the changed code in lines 20-21 (3 branches) into a helper."
-    )
+    assert [each.next_step for each in check(repo.path).findings] == steps
 
 
 def test_an_edit_of_what_a_fix_wrote_is_advice(fragile):

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from defectguard.risk.changes.added_lines import BRANCHING
 from defectguard.risk.changes.function_edits import FunctionEdit
 
 _FEWEST_BRANCHES = 3
 _LARGEST_SHARE = 0.7  # of the function's branches; moving more would only rename the problem
-_CHANGE_SHARE = 1 / 3  # of the written branches, which the block must hold to be about this change
+_CHANGE_SHARE = 1 / 3  # of the change's branches and of the block's, which the two must share
+_GOOD_PART = 0.2
 _WIDEST_GAP = 3
 _CONTINUATION = re.compile(r"[{})\]]|(?:else|elif|elsif|except|rescue|catch|finally|end|case|when|default)\b")
+_OPENERS = BRANCHING | {"elseif", "for", "foreach", "until", "case", "when", "catch", "except", "rescue"}
 
 
 class Block(NamedTuple):
@@ -28,7 +31,10 @@ def block_to_extract(edit: FunctionEdit) -> Block | None:
         for block in _statements(edit)
         if _FEWEST_BRANCHES <= block.branches <= most
         and block.first < block.last
-        and (not edit.old or block.written_branches >= _CHANGE_SHARE * edit.written_decisions)
+        and (
+            not edit.old
+            or block.written_branches >= _CHANGE_SHARE * max(edit.written_decisions, block.branches)
+        )
     )
     return max(worthwhile, key=lambda block: (block.written_branches, block.first - block.last), default=None)
 
@@ -43,6 +49,20 @@ def densest_written_run(edit: FunctionEdit) -> Block:
         runs[-1] += [line] * decisions[line]
     densest = max(runs, key=len)
     return Block(densest[0], densest[-1], len(densest), len(densest))
+
+
+def writes_a_block(edit: FunctionEdit) -> bool:
+    """A stretch of new lines that could be a function of its own, or is a good part of this one."""
+    run, text = densest_written_run(edit), edit.new.text
+    if run.branches >= _FEWEST_BRANCHES and edit.gained > _GOOD_PART * edit.new.metrics.counts.cyclomatic:
+        return True
+    starts = (
+        next((token for token in text.tokens_in([line]) if token not in ("}", "else")), None)
+        for line in edit.written
+        if run.first <= line <= run.last
+    )
+    statements = sum(token in _OPENERS for token in starts)
+    return statements >= _FEWEST_BRANCHES or run.branches >= 2 * _FEWEST_BRANCHES
 
 
 def _statements(edit: FunctionEdit) -> Iterator[Block]:

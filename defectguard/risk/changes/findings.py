@@ -3,11 +3,12 @@
 from math import log, log1p
 from typing import NamedTuple
 
-from defectguard.repo.history.commits import YEAR
+from defectguard.repo.history.commits import DAY, YEAR
 from defectguard.repo.history.history import Visit
 from defectguard.repo.history.messages import REVERT
 from defectguard.repo.history.records import Record
 from defectguard.repo.history.rules import Change
+from defectguard.risk.changes.blocks import writes_a_block
 from defectguard.risk.changes.function_edits import Function, FunctionEdit
 from defectguard.risk.changes.logic import adds_only_guards, branches_in_new_cases, changes_logic
 from defectguard.risk.changes.thresholds import MUCH_WORSE, RISKY, TANGLED, VERY_RISKY, WORSE, WORSE_SHARE
@@ -16,7 +17,7 @@ from defectguard.risk.levels import Level
 FOCUSED_FILES = 3  # a wider fix often just passes through a function
 SMALL_FIX = 20  # lines added to one file; in a larger one, few lines are the cure itself
 _FIX_YEARS = 2
-_CHANGES_SINCE_REVERT = 2  # after more, a function has moved on
+_FRESH_DAYS = 60
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
 FUNCTION_SIGNALS = ("complexity", "lines", "fixes", "changes")
 
@@ -42,9 +43,12 @@ def is_telling(fix: Visit, record: Record) -> bool:
     return fix.change.breadth <= FOCUSED_FILES and record.time - fix.change.time <= _FIX_YEARS * YEAR
 
 
-def recent_reverts(record: Record) -> list[Visit]:
-    latest = record.changes[: _CHANGES_SINCE_REVERT + 1]
-    return [each for each in latest if each.is_fix and each.change.fix == REVERT and is_telling(each, record)]
+def fresh_revert(record: Record) -> Visit | None:
+    """The function's last change, if that was a revert and not long ago."""
+    last = next(iter(record.changes), None)
+    if last and last.is_fix and last.change.fix == REVERT and is_telling(last, record):
+        return last if record.time - last.change.time <= _FRESH_DAYS * DAY else None
+    return None
 
 
 def added_level(case: Case) -> Level | None:
@@ -61,8 +65,11 @@ def worsened_level(case: Case) -> Level | None:
     was = edit.old.metrics.counts.cyclomatic
     least = min(max(WORSE, int(WORSE_SHARE * was)), MUCH_WORSE)
     level = _level_of_growth(edit, least)
-    if level == "medium" and edit.gained < MUCH_WORSE and edit.gained - branches_in_new_cases(edit) < least:
-        return None  # one more option of a parser belongs beside the others, and not in a helper
+    if level is None or edit.gained >= MUCH_WORSE:
+        return level
+    # One more option of a parser, or a longer condition, is nothing that a reviewer would have moved out.
+    if edit.gained - branches_in_new_cases(edit) < least or not writes_a_block(edit):
+        return None
     return level
 
 

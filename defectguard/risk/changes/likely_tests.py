@@ -89,6 +89,9 @@ def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
         for test in runnable:
             votes[test] = votes.get(test, 0) + weight / len(runnable) ** 0.5
     likeness = {test: _likeness(subject.path, test) for test in filter(holds_tests, votes)}
+    for test in [each for each in likeness if each.endswith(".py") and not votes[each]]:
+        if not _NAMED_AS_TEST.search(test):
+            del likeness[test]  # Python's runners would not collect it
     best = max(likeness.values(), default=0)
     for test, like in likeness.items():
         if not votes[test] and like < _RIVAL_SHARE * best:

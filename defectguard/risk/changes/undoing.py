@@ -12,7 +12,8 @@ NEAR = 3  # lines; two diffs of the same edit may draw its hunk this far apart
 _UNDONE_SHARE = 0.5  # of the fix's lines in the file, counting only hunks that are undone whole
 _MOVED_SHARE = 0.6  # of what was new in the fix, found again in one place
 _TELLING_NAME = 8  # letters; in another file, a shorter name is likely another thing
-_GLUE = frozenset({*"()[]:.=", "->", "::", "self", "this", "await", "None", "nil", "null"})
+_ALIKE_SHARE = 1 / 3
+_GLUE = frozenset({*"(){}[]:.=", "->", "::", "=>", "as", "self", "this", "await", "const", "let", "var"})
 
 
 class Undoing(NamedTuple):
@@ -31,17 +32,13 @@ class Undoing(NamedTuple):
         return self.restored[0] if self.restored else self.hunk.new_start
 
 
-def hunks_near(hunks: Iterable[Hunk], lines: Set[int]) -> list[Hunk]:
-    return [hunk for hunk in hunks if not lines.isdisjoint(surroundings(hunk))]
-
-
 def surroundings(hunk: Hunk) -> range:
     return range(hunk.old_start - NEAR, hunk.old_start + hunk.old_count + NEAR)
 
 
 def undoing(fix: EditText, at: Set[int], change: EditText, others: Sequence[EditText]) -> Undoing | None:
     """`at` are the fix's lines before the change, and `others` the change's edits of other files."""
-    near = hunks_near(change.edit.hunks, at)
+    near = [hunk for hunk in change.edit.hunks if not at.isdisjoint(surroundings(hunk))]
     if not (fix.gained or fix.lost):
         return _undone_order(fix, change, near)
     taken, back = _undone_lines(fix, change)
@@ -69,14 +66,38 @@ def undoing(fix: EditText, at: Set[int], change: EditText, others: Sequence[Edit
 
 def rewritten_lines(fix: EditText, wrote: Set[int], change: EditText) -> list[int]:
     """Of the lines that the fix `wrote`, those in which the change alters what the fix brought."""
-    altered = fix.pairs_gained & change.pairs_lost
-    return [
-        line
-        for hunk, removed in change.removed.items()
-        for line, said in removed.items()
-        if line in wrote and said in change.lost and altered & pairs([said])
-        if not any(_only_adapted(said, now, change) for now in change.added[hunk].values())
-    ]
+    altered, lines = fix.pairs_gained & change.pairs_lost, []
+    for hunk, removed in change.removed.items():
+        found = [
+            line
+            for line, said in removed.items()
+            if line in wrote and said in change.lost and altered & pairs([said])
+            if not any(_only_adapted(said, now, change) for now in change.added[hunk].values())
+        ]
+        if found and _alters_the_cure(fix, change, hunk):
+            lines += found
+    return lines
+
+
+def brings_back(revert: EditText, change: EditText) -> bool:
+    """The change writes much of what the revert took out."""
+    gone = revert.pairs_lost.keys()
+    return bool(gone) and len(gone & change.pairs_gained.keys()) >= _ALIKE_SHARE * len(gone)
+
+
+def _alters_the_cure(fix: EditText, change: EditText, hunk: Hunk) -> bool:
+    """It drops an operator, a value or many names that the fix brought, or works new logic into its lines."""
+    cure = (_tokens(fix.gained.elements()) - _tokens(fix.lost.elements())).keys()
+    was, now = _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
+    dropped = cure & (was - now).keys()
+    if not all(map(is_name, dropped)) or len(dropped) > _ALIKE_SHARE * sum(map(is_name, cure)):
+        return True
+    is_local = len(change.removed[hunk]) <= NEAR
+    return is_local and any(not (is_name(token) or is_string(token)) for token in now - was)
+
+
+def _tokens(lines: Iterable[Tokens]) -> Counter[str]:
+    return Counter(token for said in lines for token in said if token not in _GLUE)
 
 
 def _only_adapted(was: Tokens, now: Tokens, change: EditText) -> bool:
