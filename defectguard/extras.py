@@ -13,5 +13,6 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise DefectGuardError(
-            f'{purpose} needs the {extra} extra: run `pip install ".[{extra}]"` in a clone of defectguard'
+            f'{purpose} needs the {extra} extra: run `pip install ".[{extra}]"` in a clone of defectguard, '
+            f'or `pip install "defectguard[{extra}] @ git+URL"`'
         ) from error

@@ -31,7 +31,7 @@ def mcp(
 @app.command()
 @with_change_flags
 def agent_hook(flags: ScoringFlags) -> None:
-    """Hand check's findings to a coding agent at the end of its turn."""
+    """Hand check's findings to a coding agent as its turn ends."""
     from defectguard.agent.turn_end import answer
 
     _refuse_terminal("agent-hook")

@@ -96,7 +96,7 @@ def review(
     format: Annotated[str | None, options.format_option(REVIEW_FORMATS)] = None,
     output: options.OutputFile = None,
 ) -> None:
-    """List the functions most worth work, with the lines to read and a next step.
+    """List the functions most worth work, each with a next step.
 
     With --staged, --base or --commit: the added lines of that change most worth reading.
     """
@@ -142,7 +142,7 @@ def explain(
     format: options.Format = None,
     output: options.OutputFile = None,
 ) -> None:
-    """Show the evidence behind a file's score, or a function's story, and what to do next."""
+    """Show why a file or function is risky, and what to do next."""
     from defectguard.api import explain as explaining
     from defectguard.api.targets import parse_target
 
@@ -187,7 +187,7 @@ def trend(
     format: Annotated[str | None, options.format_option(TREND_FORMATS)] = None,
     output: options.OutputFile = None,
 ) -> None:
-    """Show whether fixes and complex code are growing or shrinking, and where."""
+    """Show whether fixes and complex code are growing, and where."""
     from defectguard.api import trend as trending
 
     paths = paths or [Path()]

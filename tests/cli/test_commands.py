@@ -21,13 +21,18 @@ def test_version_and_help(cli):
     assert "--no-history" in cli.run("explain", "-h").stdout
 
 
+def test_the_list_of_commands_cuts_no_sentence_short(cli):
+    listed = cli.run("--help", env={"COLUMNS": "80"}).stdout.partition("Commands:")[2]
+    assert "trend" in listed and "..." not in listed
+
+
 def test_completion(cli):
     env = {"_DEFECTGUARD_COMPLETE": "complete_bash", "COMP_WORDS": "defectguard scan --method c"}
     assert cli.run(env=env | {"COMP_CWORD": "3"}).stdout.split() == ["coral", "ccpdp"]
 
 
 def test_every_option_is_documented():
-    pages = "".join(page.read_text() for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
+    pages = "".join(page.read_text() for page in (Path(__file__).parents[2] / "docs").rglob("*.md"))
     shown = [command for command in typer.main.get_command(app).commands.values() if not command.hidden]
     options = {
         name

@@ -23,12 +23,14 @@ def test_thin_history_says_what_the_scores_rest_on(repo, function):
 
 
 def test_a_folder_is_a_reason_only_with_fixes_to_show(busy_repo, function):
-    busy_repo.commit("Add", {"tools/alone.py": function("alone")})
+    busy_repo.commit("Add", {f"{name}.py": function("alone") for name in ("tools/alone", "lib/a", "lib/b")})
     evidence = {
         path: {part.signal: part.evidence for part in explain(busy_repo.path / path).contributions}["folder"]
-        for path in ("tools/alone.py", "pkg/mod09.py")
+        for path in ("tools/alone.py", "lib/a.py", "pkg/mod09.py")
     }
     assert evidence == {
         "tools/alone.py": "none",
+        "lib/a.py": "0 of 1 file beside it fixed in the last year",
         "pkg/mod09.py": "5 of 39 files beside it fixed in the last year",
     }
+    assert "beside it" not in str(explain(busy_repo.path / "lib/a.py").file.reasons)

@@ -31,9 +31,7 @@ class FileReasons:
     def contributions(self, file: int) -> list[tuple[str, str, float]]:
         """Topic, evidence and log-odds, largest first."""
         parts = sorted(self._parts(file), key=lambda part: -abs(part[0]))
-        return [
-            (topic.name, topic.words(self._facts, file, odds > 0) or "none", odds) for odds, topic in parts
-        ]
+        return [(topic.name, topic.words(self._facts, file, False) or "none", odds) for odds, topic in parts]
 
     def reasons(self, file: int) -> list[str]:
         """What raises the file above the repository's others, strongest first; or else just its size."""

@@ -56,14 +56,15 @@ class FileFacts:
 
 class Topic(NamedTuple):
     name: str
-    words: Callable[[FileFacts, int, bool], str | None]  # of a file, given whether the topic raises its risk
+    # Of a file. As a reason for its risk, evidence too weak to be one gives None.
+    words: Callable[[FileFacts, int, bool], str | None]
 
 
-def _size(facts: FileFacts, file: int, raises: bool) -> str:
+def _size(facts: FileFacts, file: int, as_reason: bool) -> str:
     return f"{counted(facts.files[file].counts.code_lines, 'line')} of code"
 
 
-def _complexity(facts: FileFacts, file: int, raises: bool) -> str | None:
+def _complexity(facts: FileFacts, file: int, as_reason: bool) -> str | None:
     measured = facts.files[file]
     if measured.counts.cyclomatic == 1:
         return None
@@ -71,23 +72,23 @@ def _complexity(facts: FileFacts, file: int, raises: bool) -> str | None:
     return f"{branches} in {counted(measured.functions, 'function')}" if measured.functions else branches
 
 
-def _size_and_complexity(facts: FileFacts, file: int, raises: bool) -> str:
-    return ", ".join(filter(None, [_size(facts, file, raises), _complexity(facts, file, raises)]))
+def _size_and_complexity(facts: FileFacts, file: int, as_reason: bool) -> str:
+    return ", ".join(filter(None, [_size(facts, file, as_reason), _complexity(facts, file, as_reason)]))
 
 
-def _authors(facts: FileFacts, file: int, raises: bool) -> str | None:
+def _authors(facts: FileFacts, file: int, as_reason: bool) -> str | None:
     authors = facts.authors[file]
-    return counted(authors, "author") if authors >= (2 if raises else 1) else None
+    return counted(authors, "author") if authors >= (2 if as_reason else 1) else None
 
 
-def _folder(facts: FileFacts, file: int, raises: bool) -> str | None:
+def _folder(facts: FileFacts, file: int, as_reason: bool) -> str | None:
     fixed, others = facts.fixed_neighbours[file], counted(facts.neighbours[file], "file")
-    if not fixed:
+    if not facts.neighbours[file] or (as_reason and not fixed):
         return None
     return f"{fixed:,.0f} of {others} beside it fixed in {facts.activity.period}"
 
 
-def _age(facts: FileFacts, file: int, raises: bool) -> str:
+def _age(facts: FileFacts, file: int, as_reason: bool) -> str:
     days = facts.tally.history.file_age_days[file]
     return "older than the history read" if days == np.inf else f"added {ago(days)}"
 
