@@ -10,6 +10,7 @@ from defectguard.metrics.records import TOP_LEVEL
 FEWEST_DECISIONS = 5
 _LONGEST_GAP = 10  # lines
 
+_STRUCTURES = frozenset({"if", "for", "while", "switch", "match", "catch"})
 _CONTINUES = re.compile(r"\s*(?:[)\]}{]|(?:end|else|elif|elsif|except|finally|catch|when|case)\b)")
 
 
@@ -25,6 +26,8 @@ def top_level_units(reading: Reading, lines: list[str]) -> list[Unit]:
         flow = total([reading.outside[line] for line in span if line in reading.outside])
         if flow.decisions >= FEWEST_DECISIONS:
             own = [token for line in span if line not in taken for token in tokens[line - 1]]
+            # The parsers see no structure in a C++ lambda out here, or in a macro that is not plain Rust.
+            flow.cognitive = flow.cognitive or sum(token in _STRUCTURES for token in own)
             units.append(Unit(TOP_LEVEL, start, end, 0, flow, own))
     return units
 

@@ -211,6 +211,8 @@ ODD_FILES = {
     "Program.cs": f'app.MapGet("/", (int a, int b) => {{\n{braced()}}});\n',
     "A.java": f"class A {{ static final F f = (a, b) -> {{\n{braced()}}}; }}\n",
     "A.kt": f"class A(val a: Int) {{\n  init {{\n{braced()}  }}\n}}\n",
+    "lambda.cpp": f"auto f = [](int a) {{\n{braced() * 2}}};\n",
+    "macro.rs": f"lazy_static! {{ static ref A: u8 = {{\n{braced()}1 }}; }}\n",
     "app.rb": f"get '/x' do\n{RUBY}end\n",
     "job.py": f'if __name__ == "__main__":\n{steps("load")}',
     "A.svelte": f"<script>\nfunction load(a, b) {{\n{braced()}}}\n</script>\n",

@@ -152,7 +152,8 @@ def test_commits_read_back_as_they_were_written(repo, seed, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_trees_and_pending_changes_read_back_as_they_were_written(repo, seed):
+def test_trees_and_pending_changes_read_back_as_they_were_written(repo, seed, monkeypatch):
+    monkeypatch.setattr(pending, "_with_new_suffix", lambda *_: {})  # random files may happen to be alike
     fuzzer = Fuzzer(repo, seed)
     *_, (base, base_tree, _), _, (head, old, _) = fuzzer.history(20)
     new = fuzzer.changed(fuzzer.changed(old))

@@ -117,6 +117,15 @@ def test_a_branch_that_requests_were_merged_into_is_long_lived(started):
     assert counts(started) == [(3, 2), (3, 2)]
 
 
+def test_requests_in_the_authors_fork_are_drafts(started):
+    branch(started, "help", "Add totals", "Fix crash in totals")
+    started.git("checkout", "-qb", "totals")
+    merge(started, "help", "Merge pull request #4 from grace/help\n\nFix crash in totals")
+    started.git("checkout", "-q", "main")
+    merge(started, "totals", "Merge pull request #3119 from ada/totals\n\nAdd totals")
+    assert counts(started) == [(2, 0), (2, 0)]
+
+
 @pytest.mark.parametrize("copy", ["patch", "trailer", "subject"])
 def test_a_backport_is_the_same_fix_once(started, copy):
     started.git("branch", "1.x")

@@ -9,6 +9,7 @@ from defectguard.repo.history.commits import Commit, Graph
 MOST_COMMITS = 20_000  # that one merge brings in
 _LONGEST_REQUEST, _LONGEST_TOPIC = 250, 50  # commits; a topic branch is merged by hand
 _SQUASHED_REQUESTS = 3  # subjects that end in different numbers, on a branch that others merge into
+_FORK_RATIO = 10  # of a project's request numbers to a fork's, at least
 
 # The subjects that hosts and merge bots write. Without a title there, it opens the body.
 _REQUESTS = (
@@ -128,7 +129,8 @@ def _is_one_change(commit: Commit, members: Sequence[Commit]) -> bool:
     if not merge.is_request and len(members) > _LONGEST_TOPIC:
         return False
     is_subtree = not all(each.parents for each in members)
-    holds_requests = any(len(each.parents) > 1 and read_merge(each).is_request for each in members)
+    requests = [each for each in members if len(each.parents) > 1 and read_merge(each).is_request]
+    holds_requests = not all(_is_a_forks(each, commit) for each in requests)
     squashed = set(filter(None, map(_request_number, members)))
     return not (is_subtree or holds_requests or len(squashed) >= _SQUASHED_REQUESTS)
 
@@ -142,6 +144,12 @@ def _is_long_lived(commit: Commit, merge: Merge) -> bool:
         return bool(re.fullmatch(_LONG_LIVED, merge.branch))
     is_a_line = re.fullmatch(f"{_MAIN}|{_LONG_LIVED}|{_MERGED_BY_HAND}", merge.branch)
     return bool(is_a_line or re.match(_PULL, commit.subject))
+
+
+def _is_a_forks(inner: Commit, outer: Commit) -> bool:
+    """Help with a pull request arrives in the author's fork, whose requests are numbered from 1 again."""
+    own, other = (re.search(r"#(\d{1,9})", each.subject) for each in (inner, outer))
+    return bool(own and other and int(own[1]) * _FORK_RATIO < int(other[1]))
 
 
 def _request_number(commit: Commit) -> str | None:
