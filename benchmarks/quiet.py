@@ -15,6 +15,7 @@ from defectguard.api.scored_changes import repository_of
 from defectguard.api.settings import Settings
 from defectguard.repo.git.revisions import resolve
 from defectguard.repo.history.commits import YEAR
+from defectguard.risk.changes.findings import function_signals
 from defectguard.risk.changes.kinds import KINDS
 from defectguard.study.training.replay import Replay
 
@@ -48,9 +49,11 @@ def later_fixes(past):
     found = [each for each in outcomes if each.judged.verdict]
     others = [each for each in outcomes if not each.judged.verdict]
     longest = sorted(outcomes, key=lambda each: -each.judged.edit.new.metrics.counts.code_lines)
-    counts = Counter()
+    counts, model = Counter(), past.checker.scorer.model.functions
     for fate, some in zip(FATES, (found, others, longest[: len(found)]), strict=True):
         counts.update({fate: sum(each.fixed_later for each in some), (fate, "of"): len(some)})
+        signals = (function_signals(each.judged.edit.new, each.judged.record) for each in some)
+        counts[fate, "expected"] = sum(map(model.chance, signals))
     return counts
 
 
@@ -80,6 +83,8 @@ def main():
         print_row(clone.name, counts, fates)
         total += counts
     print_row("all", total, fates)
+    for fate in fates:
+        print(f"{fate}: `edit_risk` expects {total[fate, 'expected'] / total[fate, 'of']:.0%}")
 
 
 if __name__ == "__main__":

@@ -24,9 +24,13 @@ class Record:
         return [visit for visit in self.changes if visit.is_fix]
 
     @property
-    def recent_fixes(self) -> list[Visit]:
+    def recent_changes(self) -> list[Visit]:
         """Of the last year."""
-        return [visit for visit in self.fixes if self.time - visit.change.time <= YEAR]
+        return [visit for visit in self.changes if self.time - visit.change.time <= YEAR]
+
+    @property
+    def recent_fixes(self) -> list[Visit]:
+        return [visit for visit in self.recent_changes if visit.is_fix]
 
 
 def function_records(history: History, version: Version, scopes: Sequence[int]) -> dict[int, Record]:

@@ -1,8 +1,10 @@
 """Which edits of functions deserve a second look."""
 
+from collections.abc import Callable
 from math import log, log1p
 from typing import NamedTuple
 
+from defectguard.metrics.records import Counts
 from defectguard.repo.history.commits import DAY, YEAR
 from defectguard.repo.history.history import Visit
 from defectguard.repo.history.messages import REVERT
@@ -19,7 +21,15 @@ SMALL_FIX = 20  # lines added to one file; in a larger one, few lines are the cu
 _FIX_YEARS = 2
 _FRESH_DAYS = 60
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
-FUNCTION_SIGNALS = ("complexity", "lines", "fixes", "changes")
+# What `edit_risk` weighs. Model files hold their weights under these names.
+FUNCTION_SIGNALS: dict[str, Callable[[Counts, Record], float]] = {
+    "complexity": lambda counts, _: log(counts.cyclomatic),
+    "lines": lambda counts, _: log1p(counts.code_lines),
+    "fixes": lambda _, record: log1p(len(record.fixes)),
+    "changes": lambda _, record: log1p(len(record.changes)),
+    "recent_fixes": lambda _, record: log1p(len(record.recent_fixes)),
+    "recent_changes": lambda _, record: log1p(len(record.recent_changes)),
+}
 
 
 class EarlierFix(NamedTuple):
@@ -92,11 +102,4 @@ def _level_of_growth(edit: FunctionEdit, least: float) -> Level | None:
 
 
 def function_signals(function: Function, record: Record) -> dict[str, float]:
-    counts = function.metrics.counts
-    values = (
-        log(counts.cyclomatic),
-        log1p(counts.code_lines),
-        log1p(len(record.fixes)),
-        log1p(len(record.changes)),
-    )
-    return dict(zip(FUNCTION_SIGNALS, values, strict=True))
+    return {name: signal(function.metrics.counts, record) for name, signal in FUNCTION_SIGNALS.items()}
