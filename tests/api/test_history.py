@@ -239,3 +239,14 @@ def test_a_fix_that_writes_a_function_or_a_file_has_not_fixed_it(started, functi
     started.commit("Fix crash", {"a.py": text, "c.py": function("delta")})
     assert [function_history(started, name).fixes for name in ("alpha", "helper", "delta")] == [1, 0, 0]
     assert [history_of(started, path).fixes for path in ("a.py", "c.py")] == [1, 0]
+
+
+def test_a_deleted_function_leaves_its_fixes_to_no_neighbour(repo):
+    def source(name, steps, ending):
+        body = "".join(f"  {name}_step({step});\n" for step in range(steps))
+        return f"int {name}(int a) {{\n{body}  {ending}\n  tidy_up(a);\n}}\n"
+
+    repo.commit("Start", {"a.c": source("kept", 3, "log(a);") + source("gone", 30, "a++;")})
+    repo.edit("Fix crash", "a.c", "gone_step(7)", "gone_step(70)")
+    repo.commit("Rework", {"a.c": source("kept", 3, "a++;")})
+    assert function_history(repo, "kept").fixes == 0

@@ -14,7 +14,9 @@ from typing import NamedTuple
 from defectguard.repo.changes.patches import Edit, Hunk, Move, Patch, Version
 
 UNFOLLOWED = -1
-_MOST_INHERITED_LINES = 100  # a longer deletion is code that is gone, and its history goes with it
+# A longer deletion is code that is gone, and its history goes with it. It often holds whole functions,
+# which git shows inside their neighbour by pairing a stray brace.
+_MOST_INHERITED_LINES = 20
 
 
 class Touch(NamedTuple):
@@ -131,11 +133,12 @@ def _undo(edit: Edit, newer: "array[int]", scopes: Sequence[int]) -> "array[int]
         copied = start + count
         if count == old_count:
             older += newer[start:copied]
+        elif old_count - count > _MOST_INHERITED_LINES:
+            older += array("i", [UNFOLLOWED]) * old_count
         elif copied <= len(newer) and 0 < count * 8 >= old_count:
             older.extend([newer[start + step * count // old_count] for step in range(old_count)])
         elif old_count:
-            heir = _enclosing(newer, hunk, scopes) if old_count <= _MOST_INHERITED_LINES else UNFOLLOWED
-            older += array("i", [heir]) * old_count
+            older += array("i", [_enclosing(newer, hunk, scopes)]) * old_count
     return older + newer[copied:]
 
 
