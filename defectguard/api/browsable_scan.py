@@ -1,28 +1,32 @@
-"""A scan with all that a reader may look up next: fix commits, the reading order and source text."""
+"""A scan with all that a reader may look up next: fix commits, stories, the reading order and source."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
 
+from defectguard.api.budget import DEFAULT_BUDGET
 from defectguard.api.file_risks import file_risks
 from defectguard.api.fix_commits import fix_commits
 from defectguard.api.permalinks import Permalinks, disk_permalinks
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
-from defectguard.api.results import FileRisk, FixCommit, ScanResult
-from defectguard.api.scan import scan_result
+from defectguard.api.results import FileRisk, FixCommit, ScanResult, Story
+from defectguard.api.scan import scan_listing
 from defectguard.api.scored_tree import ScoredTree, score_tree
 from defectguard.api.settings import Settings
+from defectguard.api.story import stories
 from defectguard.risk.regions.scores import RegionScores
 from defectguard.text import decode
 
+_MOST_STORIES = 15  # each takes parsing some old versions of a file
+
 
 class BrowsableFile(Struct, frozen=True):
-    risk: FileRisk
     length: int  # the lines that a budget counts
     fixes: list[FixCommit]  # newest first
-    function_fixes: list[list[FixCommit]]  # likewise, for each of `risk.functions`
+    function_fixes: list[list[FixCommit]]  # likewise, for each of its functions
+    stories: list[Story | None]  # for each of its functions
 
 
 class ReadingOrder(Struct, frozen=True):
@@ -38,7 +42,7 @@ class ReadingOrder(Struct, frozen=True):
 
 class BrowsableScan(Struct, frozen=True):
     scan: ScanResult
-    files: list[BrowsableFile]  # riskiest first, and all of them, since `top` does not bound the review list
+    files: list[BrowsableFile]  # for each of the scan's
     order: ReadingOrder
     sources: list[str | None] | None  # of the scan's files, if asked for; None for a file that has gone since
     links: Permalinks | None
@@ -58,12 +62,14 @@ def browsable_scan(
     progress: Progress | None = None,
 ) -> BrowsableScan:
     scored = score_tree(open_project(paths, settings), progress)
-    scan = scan_result(scored, top=top, functions=False)
-    regions = scored.regions(scored.asked)
-    risks = file_risks(scored, scored.asked, regions)
+    ranked = scored.ranked(scored.asked)[:top]
+    listed = sorted(ranked)  # as `review` has them, so that ties fall alike
+    regions = scored.regions(listed)
+    risks = file_risks(scored, listed, regions)
     numbers = _function_numbers(regions, risks)
-    files = dict(zip(scored.asked, _files(scored, regions, risks, numbers), strict=True))
-    ranked, blobs = scored.ranked(scored.asked), scored.facts.measured.blobs
+    risk_of = dict(zip(listed, risks, strict=True))
+    files = dict(zip(listed, _files(scored, regions, risks, numbers), strict=True))
+    scan, blobs = scan_listing(scored, [risk_of[file] for file in ranked]), scored.facts.measured.blobs
     return BrowsableScan(
         scan=scan,
         files=[files[file] for file in ranked],
@@ -91,11 +97,26 @@ def _files(
 ) -> list[BrowsableFile]:
     layout = regions.layout
     function_fixes = fix_commits(scored, regions.function_tally, range(len(layout.functions)))
-    file_fixes = fix_commits(scored, scored.scores.evidence.tally, scored.asked)
+    file_fixes = fix_commits(scored, scored.scores.evidence.tally, layout.files.tolist())
+    told = _stories(scored, regions, risks)
     return [
-        BrowsableFile(risk, length, fixes, [function_fixes[number] for number in own])
-        for risk, length, fixes, own in zip(risks, layout.lengths, file_fixes, numbers, strict=True)
+        BrowsableFile(length, fixes, [function_fixes[number] for number in own], list(map(told.get, own)))
+        for length, fixes, own in zip(layout.lengths, file_fixes, numbers, strict=True)
     ]
+
+
+def _stories(scored: ScoredTree, regions: RegionScores, risks: Sequence[FileRisk]) -> dict[int, Story]:
+    """Of the functions that lead the review list, by their numbers in the layout."""
+    if not scored.facts.history:
+        return {}
+    layout, order = regions.layout, regions.order()
+    bought = order[np.cumsum((layout.ends - layout.starts)[order]) <= DEFAULT_BUDGET]
+    bought = bought[layout.region_function[bought] >= 0]
+    expected = np.bincount(layout.region_function[bought], regions.expected[bought])
+    leading = [
+        each for each in np.argsort(-expected, kind="stable")[:_MOST_STORIES].tolist() if expected[each]
+    ]
+    return dict(zip(leading, stories(scored, regions, risks, leading), strict=True)) if leading else {}
 
 
 def _reading_order(

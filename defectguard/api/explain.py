@@ -15,7 +15,7 @@ from defectguard.api.results import Companion, Contribution, Explanation, FileRi
 from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
 from defectguard.api.steps import function_step
-from defectguard.api.story import story
+from defectguard.api.story import stories
 from defectguard.api.targets import function_at, function_named
 from defectguard.api.tree_facts import gather_facts
 from defectguard.cache.versions import space_for
@@ -81,7 +81,7 @@ def explanation(
         maintainability_index=_maintainability(scored, risky.path),
         next_step=_next_step(risky, regions, fixes, scored.history_used),
         notices=notices,
-        story=None if index is None else story(scored, regions, risky, index),
+        story=None if index is None else stories(scored, regions, [risky], [index])[0],
     )
     return covered_explanation(result, scored.project)
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from defectguard.api.measured_tree import outline_of
 from defectguard.api.results import PastVersion
 from defectguard.api.tree_facts import TreeFacts
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.metrics.owners import NO_FUNCTION, line_owners
-from defectguard.metrics.records import FunctionMetrics, Measurement, Outline
+from defectguard.metrics.records import FunctionMetrics, Outline
 from defectguard.repo.history.commits import iso_date
 from defectguard.repo.history.companions import files_by_change
 from defectguard.repo.history.lines import Touch
@@ -39,8 +40,6 @@ def past_versions(facts: TreeFacts, file: int, function: int) -> list[PastVersio
     history, repository, outline = facts.history, facts.project.repository, facts.measured.outline(file)
     if not (history and repository):
         return []
-    from defectguard.metrics.measure import measure
-
     owners = line_owners(outline)
     touched: dict[int, list[tuple[Touch, list[int]]]] = {}
     for touch in history.touches(facts.versions[file], owners):
@@ -53,9 +52,13 @@ def past_versions(facts: TreeFacts, file: int, function: int) -> list[PastVersio
         contents = objects.contents([touch.edit.blob for touch, _ in widest])
     versions = []
     for (touch, lines), content in zip(widest, contents, strict=True):
-        old = measure(touch.edit.path, content or b"", forced=True)
+        old = (
+            outline_of(touch.edit.path, touch.edit.blob, content, True, facts.project.store)
+            if content
+            else None
+        )
         name = outline.functions[function].name
-        if isinstance(old, Measurement) and (then := _holder(old.outline, lines, name)):
+        if isinstance(old, Outline) and (then := _holder(old, lines, name)):
             change, counts = history.change(touch.position), then.counts
             versions.append(
                 PastVersion(change.id, iso_date(change.time), then.name, counts.cyclomatic, counts.lines)

@@ -7,7 +7,7 @@ from defectguard.api.covered_results import covered_scan
 from defectguard.api.file_risks import file_risks
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
-from defectguard.api.results import ScanResult, Totals
+from defectguard.api.results import FileRisk, ScanResult, Totals
 from defectguard.api.scored_tree import ScoredTree, score_tree, skipped_among_asked
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
@@ -31,8 +31,12 @@ def scan(
 
 
 def scan_result(scored: ScoredTree, *, top: int | None = None, functions: bool = True) -> ScanResult:
+    listed = scored.ranked(scored.asked)[:top]
+    return scan_listing(scored, file_risks(scored, listed, scored.regions(listed) if functions else None))
+
+
+def scan_listing(scored: ScoredTree, files: list[FileRisk]) -> ScanResult:
     facts, scores, asked = scored.facts, scored.scores, scored.asked
-    listed = scored.ranked(asked)[:top]
     levels = Counter(map(scores.bounds.level, scores.risk[asked].tolist()))
     lines = sum(facts.measured.files[file].counts.lines for file in asked)
     result = ScanResult(
@@ -40,7 +44,7 @@ def scan_result(scored: ScoredTree, *, top: int | None = None, functions: bool =
         sources=scores.evidence.static.sources,
         history=scored.history_used,
         totals=Totals(len(asked), lines, levels["high"], levels["medium"], levels["low"]),
-        files=file_risks(scored, listed, scored.regions(listed) if functions else None),
+        files=files,
         skipped=skipped_among_asked(scored.project, facts),
         notices=scored.notices,
         level_bounds=scores.bounds,

@@ -53,13 +53,23 @@ def check(
     place: Place = Path(),
     format: Annotated[str | None, format_option(CHECK_FORMATS)] = None,
     output: options.OutputFile = None,
+    embed_source: Annotated[
+        bool, typer.Option("--embed-source", help="Put the lines that it points to into the HTML report.")
+    ] = False,
 ) -> None:
     """Say what in a change needs a second look."""
     from defectguard.api import check as checking
 
     level = fail_on if fail_on is None else checking.gate_level(fail_on)
     settings = flags.settings_for([place])
-    report = Output(format, output, inputs=[settings.source, *settings.coverage], formats=CHECK_FORMATS)
+    report = Output(
+        format,
+        output,
+        inputs=[settings.source, *settings.coverage],
+        formats=CHECK_FORMATS,
+        plots=False,
+        embed_source=embed_source,
+    )
     with _progress() as progress:
         result = checking.check(
             place,
@@ -70,7 +80,13 @@ def check(
             settings=settings,
             progress=progress,
         )
-    report.deliver(result, [place])
+    if report.format == "html":
+        from defectguard.api.browsable_check import browsable_check
+
+        page = browsable_check(result, place, staged=staged, with_source=embed_source)
+        report.deliver(page, [place])
+    else:
+        report.deliver(result, [place])
     _gate(result, level)
 
 

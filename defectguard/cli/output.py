@@ -17,8 +17,8 @@ from defectguard.report.document import Document
 from defectguard.report.layouts import lay_out, sheet
 
 FORMATS = ("table", "json", "markdown")
-CHECK_FORMATS = (*FORMATS, "github", "sarif", "gitlab")
-SCAN_FORMATS = (*CHECK_FORMATS, "csv", "html")
+CHECK_FORMATS = (*FORMATS, "github", "sarif", "gitlab", "html")
+SCAN_FORMATS = (*CHECK_FORMATS, "csv")
 BACKTEST_FORMATS = (*FORMATS, "html")
 PIPED_WIDTH = 80
 LONGEST_SUBJECT = 200
@@ -47,6 +47,8 @@ class Output:
         *,
         inputs: Sequence[Path | str | None],
         formats: Sequence[str] = FORMATS,
+        plots: bool = True,
+        embed_source: bool = False,
     ) -> None:
         self.file = None if file == Path("-") else file
         self.format = (format or _BY_SUFFIX.get(file.suffix.lower() if file else "", "table")).lower()
@@ -55,7 +57,9 @@ class Output:
         if self.file:
             _check_target(self.file, inputs)
         if self.format == "html":
-            _check_page(file)
+            _check_page(file, plots)
+        elif embed_source:
+            raise DefectGuardError("--embed-source is for the HTML report: add --output report.html")
 
     def deliver(self, result: Result, about: Sequence[Path] = ()) -> None:
         """`about` has the paths that were judged, which a page names in its heading."""
@@ -95,10 +99,11 @@ def _check_target(file: Path, inputs: Sequence[Path | str | None]) -> None:
         raise DefectGuardError(f"--output {file} would overwrite an input")
 
 
-def _check_page(file: Path | None) -> None:
+def _check_page(file: Path | None, plots: bool) -> None:
     from defectguard.report.html.document import plotting_library
 
-    plotting_library()
+    if plots:
+        plotting_library()
     if file is None and sys.stdout and sys.stdout.isatty():
         raise DefectGuardError("the HTML report is too long for a terminal: add --output report.html")
 

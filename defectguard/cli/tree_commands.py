@@ -10,13 +10,12 @@ from defectguard.cli.options import ScoringFlags, with_scoring_flags
 from defectguard.cli.output import BACKTEST_FORMATS, FORMATS, SCAN_FORMATS, Output, Result
 from defectguard.cli.progress import progress_bar
 from defectguard.cli.streams import show
-from defectguard.errors import DefectGuardError
 from defectguard.report.escaping import printable
 
 DEFAULT_TOP = {"table": 15, "markdown": 15}  # formats for programs list everything
 DEFAULT_ENTRIES = {"table": 10, "markdown": 10}
 REVIEW_FORMATS = (*FORMATS, "csv")
-TREND_FORMATS = (*FORMATS, "csv")
+TREND_FORMATS = (*FORMATS, "csv", "html")
 
 app = typer.Typer()
 
@@ -48,10 +47,12 @@ def scan(
     paths = paths or [Path()]
     settings = flags.settings_for(paths)
     report = Output(
-        format, output, inputs=[*paths, settings.source, *settings.coverage], formats=SCAN_FORMATS
+        format,
+        output,
+        inputs=[*paths, settings.source, *settings.coverage],
+        formats=SCAN_FORMATS,
+        embed_source=embed_source,
     )
-    if embed_source and report.format != "html":
-        raise DefectGuardError("--embed-source is for the HTML report: add --output report.html")
     result: Result
     with progress_bar() as progress:
         if report.format == "html":

@@ -1,5 +1,6 @@
 import shutil
 
+import pypdfium2
 import pytest
 from typer.testing import CliRunner
 
@@ -79,3 +80,36 @@ def open_report(browser, run, tmp_path):
     yield open_page
     context.close()
     assert trouble == []
+
+
+@pytest.fixture
+def printed():
+    def sheets(page, paper="A4"):
+        """Each sheet's text and pixels, printed from the dark theme."""
+        page.get_by_role("button", name="Dark theme").click()
+        with pypdfium2.PdfDocument(page.pdf(format=paper)) as pdf:
+            return [
+                (
+                    sheet.get_textpage().get_text_bounded(),
+                    sheet.render(2, rev_byteorder=True).to_numpy().copy(),
+                )
+                for sheet in pdf
+            ]
+
+    return sheets
+
+
+@pytest.fixture
+def traces():
+    return lambda page, chart: page.evaluate("id => document.getElementById(id).data", chart)
+
+
+@pytest.fixture
+def fits_a_phone():
+    def fits(page):
+        page.set_viewport_size({"width": 340, "height": 700})
+        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        areas = "[document.documentElement, ...document.querySelectorAll('.scroller, .listing, .content')]"
+        return page.evaluate(f"{areas}.every(each => each.scrollWidth <= each.clientWidth)")
+
+    return fits

@@ -6,11 +6,7 @@ from defectguard.study.backtest.judging import backtest
 from defectguard.study.backtest.results import Calibration, CalibrationBin, Estimate
 
 
-def traces(page, chart):
-    return page.evaluate("id => document.getElementById(id).data", chart)
-
-
-def test_the_charts_hold_the_backtests_figures(open_report, judged):
+def test_the_charts_hold_the_backtests_figures(open_report, traces, judged):
     result, page = backtest(judged), open_report("backtest", judged)
     expect(page.locator("#verdict")).to_have_text(result.verdict)
     expect(page.locator("#gain .legendtext")).to_have_text(

@@ -10,21 +10,13 @@ LOW_RISK_BAR = (0x84, 0x96, 0xAD)
 INK = (0x1A, 0x20, 0x2C)
 
 
-def printed(page, paper="A4"):
-    """Each sheet's text and pixels, printed from the dark theme."""
-    page.get_by_role("button", name="Dark theme").click()
-    with pypdfium2.PdfDocument(page.pdf(format=paper)) as pdf:
-        return [
-            (sheet.get_textpage().get_text_bounded(), sheet.render(2, rev_byteorder=True).to_numpy().copy())
-            for sheet in pdf
-        ]
-
-
 def pixels(image, colour):
     return np.count_nonzero((image[..., :3] == colour).all(axis=-1))
 
 
-def test_paper_has_every_entry_with_bars_and_dark_ink_and_the_screen_is_put_back(open_report, project):
+def test_paper_has_every_entry_with_bars_and_dark_ink_and_the_screen_is_put_back(
+    open_report, printed, project
+):
     page = open_report("scan", project, view="#budget=1000&language=Python")
     entries = int(page.inner_text("#review-result").split()[0])
     sheets = printed(page)
@@ -43,7 +35,7 @@ def test_paper_has_every_entry_with_bars_and_dark_ink_and_the_screen_is_put_back
     expect(page.locator("#map svg").first).to_have_attribute("width", str(width))
 
 
-def test_charts_are_neither_split_nor_cropped(open_report, judged):
+def test_charts_are_neither_split_nor_cropped(open_report, printed, judged):
     sheets = [text for text, _ in printed(open_report("backtest", judged), "Letter")]
     titles = [len(re.findall("Fixes caught for the|Predicted against", text)) for text in sheets]
     assert sum(titles) == 2

@@ -35,21 +35,26 @@ def test_a_filter_spends_the_budget_as_review_does_with_one_entry_a_function(ope
     expect(page.locator("#regions")).to_have_text("No file matches these filters.")
 
 
-def test_every_entry_leads_to_its_function_even_beyond_top(open_report, project, busy_repo):
+def test_every_entry_leads_to_its_function_and_top_leaves_the_other_files_out(
+    open_report, project, busy_repo
+):
     busy_repo.git("remote", "add", "origin", "git@github.com:o/r.git")
-    page = open_report("scan", project, "--top", 1, view="#budget=100")
+    page = open_report("scan", project, "--top", 3, view="#budget=100")
     rows = downloaded(page)[:5]
-    assert len({row["path"] for row in rows}) > 1
+    listed = {file.path for file in defectguard.scan(project, top=3).files}
+    assert len(rows) == 5
+    assert set(re.findall(r"pkg/mod\d+\.py|web/[\w/]+\.\w+", page.content())) == listed
+    expect(page.locator("#review-result")).to_contain_text("of the expected fixes in the 3 listed files")
     for row, entry in zip(rows, page.locator("#regions .link").all(), strict=False):
         entry.click()
         expect(page.locator("#details-title")).to_have_text(row["path"])
         expect(page.locator("#functions [aria-current]")).to_have_text(row["function"])
-        expect(page.locator("#functions [aria-current]")).to_be_in_viewport()
+        expect(page.locator("#story-title")).to_be_in_viewport()
         expect(page.locator("#on-host a")).to_have_attribute("href", row["link"])
         expect(page.locator("#step")).to_have_text(row["next_step"])
         page.click("#close")
     page.fill("#search", "view.js")
-    expect(page.locator("#elsewhere")).to_contain_text("1 match beyond the 1 listed")
+    expect(page.locator("#elsewhere")).to_contain_text("Not searched: the 40 files that --top left out")
 
 
 def test_paths_stay_text_in_a_ticket_and_a_spreadsheet(open_report, repo, function):

@@ -163,7 +163,7 @@ def test_users_text_stays_text(open_report, make_repo, tmp_path, function):
         expect(page.locator("#fixes")).to_contain_text(subject)
         assert page.locator(".line").first.text_content() == comment
         page.click("#close")
-    expect(page.locator("img, i, br, a:not([href^='#'])")).to_have_count(0)
+    expect(page.locator("img, i, br, a:not([href^='#'], [hidden])")).to_have_count(0)
     assert "##[" not in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

@@ -1,1 +1,1 @@
-"""A scan or a backtest as one page that works offline."""
+"""A result as one page that works offline."""

@@ -28,13 +28,19 @@ def plotting_library() -> str:
 
 
 def document(
-    kind: str, subject: str, links: Permalinks | None, scripts: Sequence[str], data: Mapping[str, object]
+    kind: str,
+    subject: str,
+    links: Permalinks | None,
+    scripts: Sequence[str],
+    data: Mapping[str, object],
+    *,
+    plots: bool = True,
 ) -> str:
     """`kind` names the page's markup and its last script. Scripts share one scope, in this order.
 
     They read an entry of `data` with `data(name)` or, if it is `Records`, with `record(name, index)`.
     """
-    library = plotting_library()
+    library = plotting_library() if plots else ""
     program = "\n".join(
         _asset(f"{name}.js") for name in ("elements", "links", "tables", "charts", "printing", *scripts, kind)
     )
@@ -44,6 +50,7 @@ def document(
         subject=html.escape(printable(subject)),
         kind=kind,
         version=__version__,
+        credit="Charts by plotly.js." if plots else "",
         style="".join(_asset(f"{name}.css") for name in ("base", "parts", "narrow", "print")),
         body=_asset(f"{kind}.html"),
         data="\n".join(_data_block(name, value) for name, value in blocks.items()),

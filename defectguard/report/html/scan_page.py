@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 
 from defectguard.api.browsable_scan import BrowsableFile, BrowsableScan
-from defectguard.api.results import FixCommit, HistoryUsed
+from defectguard.api.results import FileRisk, FixCommit, FunctionRisk, HistoryUsed, Story
 from defectguard.api.steps import function_step
 from defectguard.report import phrases
 from defectguard.report.html.document import Records, document
@@ -14,7 +14,7 @@ from defectguard.risk.levels import FUNCTION_BOUNDS, hundredths
 _SCRIPTS = (
     *("view", "editor", "files", "folders", "filters"),
     *("treemap", "table", "reading", "review"),
-    *("source", "fixes", "details"),
+    *("source", "fixes", "story", "details"),
 )
 _SHARE_STEPS = 10**8  # whole numbers are shorter to write than fractions
 
@@ -28,6 +28,7 @@ class _Pool(dict[Hashable, int]):
 
 def render(browsable: BrowsableScan, subject: str) -> str:
     scan, order, commits, steps = browsable.scan, browsable.order, _Pool(), _Pool()
+    files = list(zip(scan.files, browsable.files, strict=True))
     data = {
         "scan": {
             "title": phrases.scan_title(scan),
@@ -40,8 +41,7 @@ def render(browsable: BrowsableScan, subject: str) -> str:
             "bounds": {"file": asdict(scan.level_bounds), "function": asdict(FUNCTION_BOUNDS)},
             "levelLegend": phrases.level_legend(scan.level_bounds),
             "restsOnSize": browsable.rests_on_size,
-            "listed": len(scan.files),
-            "files": [_file_row(file) for file in browsable.files],
+            "files": [_file_row(*each) for each in files],
         },
         "order": {
             "file": order.file,
@@ -51,7 +51,7 @@ def render(browsable: BrowsableScan, subject: str) -> str:
             "weight": [max(1, round(share * _SHARE_STEPS)) for share in order.fix_share],
             "boilerplate": list(map(int, order.boilerplate)),
         },
-        "details": Records(_details(file, scan.history, commits, steps) for file in browsable.files),
+        "details": Records(_details(*each, scan.history, commits, steps) for each in files),
         "commits": Records(commits),
         "steps": Records(steps),
         "sources": Records(browsable.sources or []),
@@ -59,21 +59,39 @@ def render(browsable: BrowsableScan, subject: str) -> str:
     return document("scan", subject, browsable.links, _SCRIPTS, data)
 
 
-def _file_row(browsable: BrowsableFile) -> tuple[object, ...]:
-    file = browsable.risk
+def _file_row(file: FileRisk, more: BrowsableFile) -> tuple[object, ...]:
     past = (file.history.changes, file.history.fixes) if file.history else (None, None)
-    size = (file.metrics["lines"], browsable.length, file.metrics["cyclomatic"])
+    size = (file.metrics["lines"], more.length, file.metrics["cyclomatic"])
     risk = hundredths(file.risk) / 100
-    return (file.path, file.language, risk, file.level, "; ".join(file.reasons), *size, *past)
+    row = (file.path, file.language, risk, file.level, "; ".join(file.reasons), *size, *past)
+    return row if file.coverage is None else (*row, file.coverage)
 
 
-def _details(file: BrowsableFile, history: HistoryUsed, commits: _Pool, steps: _Pool) -> tuple[object, ...]:
+def _details(
+    file: FileRisk, more: BrowsableFile, history: HistoryUsed, commits: _Pool, steps: _Pool
+) -> tuple[object, ...]:
     def numbers(fixes: list[FixCommit]) -> list[int]:
-        return [commits.number((fix.commit, fix.date, fix.subject, fix.evidence)) for fix in fixes]
+        return [commits.number(astuple(fix)) for fix in fixes]
 
     rows = []
-    for function, fixes in zip(file.risk.functions, file.function_fixes, strict=True):
+    for function, fixes, story in zip(file.functions, more.function_fixes, more.stories, strict=True):
         place = (function.name, function.start_line, function.end_line)
         figures = (hundredths(function.risk) / 100, function.level, function.cyclomatic)
-        rows.append((*place, *figures, numbers(fixes), steps.number(function_step(function, fixes, history))))
-    return rows, numbers(file.fixes)
+        row = (*place, *figures, numbers(fixes), steps.number(function_step(function, fixes, history)))
+        extras = _extras(function, story)
+        rows.append((*row, extras) if extras else row)
+    return rows, numbers(more.fixes)
+
+
+def _extras(function: FunctionRisk, story: Story | None) -> dict[str, object]:
+    """What only some functions have."""
+    extras: dict[str, object] = {}
+    if function.coverage is not None:
+        extras |= {"coverage": function.coverage, "uncovered": function.uncovered_lines}
+    if story:
+        extras["story"] = {
+            "tests": story.tests,
+            "testsOfFix": {fix.commit: fix.tests for fix in story.fixes},
+            "versions": list(map(asdict, story.complexity)),
+        }
+    return extras

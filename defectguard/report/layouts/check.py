@@ -125,14 +125,25 @@ def _findings(findings: Sequence[Finding], links: _Links) -> Table:
 
 def _tests(result: CheckResult) -> Document:
     if result.tests:
-        yield Heading("Tests to run" if result.tests_changed else "Tests to run or extend (none changed)")
+        yield Heading(tests_title(result))
         rows: list[list[Words]] = []
         for rank, each in enumerate(result.tests, 1):
             why = f"changed here; {each.reason}" if each.changed else each.reason
             rows.append([dim(str(rank)), Span(each.path, "file"), why])
         yield Table([Column("#", ">"), Column("Test")], rows, [Detail("Why", 1)], titled=False)
-    elif not result.tests_changed and (result.findings or result.risky):
-        yield Paragraph("No test changed, and no test file seems to go with these files.")
+    elif words := no_tests(result):
+        yield Paragraph(words)
+
+
+def tests_title(result: CheckResult) -> str:
+    return "Tests to run" if result.tests_changed else "Tests to run or extend (none changed)"
+
+
+def no_tests(result: CheckResult) -> str:
+    """What there is to say, if anything, where no test can be named."""
+    if not result.tests_changed and (result.findings or result.risky):
+        return "No test changed, and no test file seems to go with these files."
+    return ""
 
 
 def _partners(result: CheckResult) -> Document:

@@ -48,18 +48,18 @@ def reading_table(
         where: Words = [place(entry.path, first, link(entry.path, first, last))]
         if entry.function:
             where = [*where, " ", Span(entry.function, "name")]
-        rows.append([dim(str(rank)), where, line_ranges(entry.hot_lines), "; ".join(_reasons(entry))])
+        rows.append([dim(str(rank)), where, line_ranges(entry.hot_lines), "; ".join(reasons_of(entry))])
     details = [Detail("Read", 1), Detail("Why", 1)]
     return Table([Column("#", ">"), Column("Where")], rows, details, titled=False)
 
 
-def _reasons(entry: FunctionToRead) -> list[str]:
+def reasons_of(entry: FunctionToRead) -> list[str]:
     return [not_run(entry.uncovered_lines), *entry.reasons] if entry.uncovered_lines else entry.reasons
 
 
 def sheet(result: ChangeReview) -> Sheet:
     header = ["rank", "path", "function", "hot_lines", "reasons"]
     return header, (
-        [rank, entry.path, entry.function, line_ranges(entry.hot_lines), "; ".join(_reasons(entry))]
+        [rank, entry.path, entry.function, line_ranges(entry.hot_lines), "; ".join(reasons_of(entry))]
         for rank, entry in enumerate(result.entries, 1)
     )

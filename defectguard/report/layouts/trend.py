@@ -25,6 +25,7 @@ from defectguard.risk.changes.thresholds import RISKY
 from defectguard.risk.wording import counted
 
 MOST_FOLDERS, MOST_FUNCTIONS = 10, 5
+COMPLEX = f"Complex: the lines in functions with a complexity of {RISKY} or more, but for flat switches."
 _NEARLY_ALL = 0.9
 _OUTCOMES = {
     "better": Span("better", "green"),
@@ -35,7 +36,7 @@ _OUTCOMES = {
 
 
 def lay_out(result: TrendResult) -> Document:
-    yield Heading(f"Trend, {result.periods[0].start} to {result.history.until}")
+    yield Heading(trend_title(result))
     yield Paragraph(result.verdict)
     yield Gap()
     yield from _sparklines(result.periods)
@@ -43,9 +44,7 @@ def lay_out(result: TrendResult) -> Document:
     yield Gap()
     if result.periods[-1].unfinished:
         yield Paragraph(dim(f"* Unfinished: the last commit is of {result.history.until}. Not compared."))
-    yield Paragraph(
-        dim(f"Complex: the lines in functions with a complexity of {RISKY} or more, but for flat switches.")
-    )
+    yield Paragraph(dim(COMPLEX))
     yield from _folders(result)
     since = result.functions_since
     yield from _shifts(f"Functions that grew most complex since {since}", result.worse_functions)
@@ -65,6 +64,10 @@ def lay_out(result: TrendResult) -> Document:
             [Detail("Rework", 1)],
             indented=True,
         )
+
+
+def trend_title(result: TrendResult) -> str:
+    return f"Trend, {result.periods[0].start} to {result.history.until}"
 
 
 def _quarters(periods: Sequence[Period]) -> Table:
@@ -102,7 +105,7 @@ def _sparklines(periods: Sequence[Period]) -> Document:
 
 
 def _folders(result: TrendResult) -> Document:
-    folders = [each for each in result.folders if _tells_more(each, result)][:MOST_FOLDERS]
+    folders = [each for each in result.folders if tells_more(each, result)][:MOST_FOLDERS]
     if not (folders and result.comparison):
         return
     before, recent = result.comparison.before, result.comparison.recent
@@ -119,7 +122,7 @@ def _folders(result: TrendResult) -> Document:
         yield Paragraph(dim(f"JSON and CSV have all {len(result.folders):,} folders, by quarter."))
 
 
-def _tells_more(folder: FolderTrend, result: TrendResult) -> bool:
+def tells_more(folder: FolderTrend, result: TrendResult) -> bool:
     """It still exists, and does not just repeat the row of what holds it."""
     above = [each for each in result.folders if folder.path.startswith(f"{each.path}/")]
     holder = max(above, key=lambda each: len(each.path)) if above else result

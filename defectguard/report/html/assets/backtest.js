@@ -13,8 +13,6 @@ function diagonal(name) {
   return { name, x: [0, 1], y: [0, 1], mode: "lines", line, hoverinfo: "skip" };
 }
 
-const legendAbove = { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" };
-
 function gainCurves() {
   const curves = result.rankings.map(({ name, gain }, index) => ({
     name,

@@ -27,6 +27,14 @@ function axis(title, more) {
   };
 }
 
+/** From zero, and with whole ticks also where the counts are tiny. */
+function countAxis(title, counts) {
+  const most = Math.max(1, ...counts);
+  return axis(title, { range: [0, 1.08 * most], tickformat: ",", dtick: most < 5 ? 1 : undefined });
+}
+
+const legendAbove = { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" };
+
 /** `describe` gives the traces, the layout and maybe what to do `then`. */
 function draw(parent, describe) {
   if (!drawings.has(parent)) sizes.observe(parent);

@@ -1,6 +1,9 @@
 // The panel for one file: its reasons, functions, fixes and source.
 
 const FIRST_FUNCTIONS = 6;
+const NO_SOURCE = scan.hasSources
+  ? "The file could not be read."
+  : "Not in this report. Scan with --embed-source to add it.";
 
 const panel = byId("details");
 const panelContent = panel.querySelector(".content");
@@ -22,7 +25,9 @@ function chosenFunction(functions, spans) {
 
 function showDetails() {
   const file = allFiles.find(({ path }) => path === view.file);
-  fill(byId("missing"), `This report has no file ${view.file}.`).hidden = Boolean(file || !view.file);
+  fill(byId("missing"), `This report ${isWhole ? "has" : "lists"} no file ${view.file}.`).hidden = Boolean(
+    file || !view.file,
+  );
   if (!file) return panel.close();
 
   const details = detailsOf(file);
@@ -34,29 +39,29 @@ function showDetails() {
   showPlace(file, chosen, spans);
   showFacts(file, details);
   showFunctions(file, details.functions, chosen);
+  showStory(file, chosen);
   showFixes(details, chosen);
   fill(
     byId("source"),
-    source === null ? element("p.empty", whyNoSource(file)) : sourceListing(source, spans),
+    source === null
+      ? element("p.empty", NO_SOURCE)
+      : sourceListing(
+          source,
+          spans,
+          details.functions.flatMap((each) => each.uncovered),
+        ),
   );
 
   panelContent.scrollTop = 0;
   panelContent.focus();
   const marked = panel.querySelector(".line.marked");
   if (marked) marked.scrollIntoView({ block: "center" });
-  else panel.querySelector("tr:has([aria-current])")?.scrollIntoView({ block: "nearest" });
-}
-
-function whyNoSource(file) {
-  if (!scan.hasSources) return "Not in this report. Scan with --embed-source to add it.";
-  return isListed(file)
-    ? "The file could not be read."
-    : "Not in this report, since --top left this file out.";
+  else if (chosen) byId("story-title").scrollIntoView();
 }
 
 /** Stays in sight above the content, with the ways to the code. */
 function showPlace(file, chosen, spans) {
-  const extent = spans.length ? [spans[0][0], spans.at(-1)[1]] : null;
+  const extent = spans.length ? extentOf(spans) : null;
   const url = codeUrl(file.path, extent);
   const ranges = spans.map((span, index) => [
     index ? ", " : " lines ",
@@ -67,9 +72,9 @@ function showPlace(file, chosen, spans) {
     byId("place"),
     extent && [chosen && element("code", chosen.name), ranges, " ", viewLink(placeOf(file), "(whole file)")],
   );
-  fill(byId("step"), chosen?.step.words);
+  fill(byId("step"), chosen && stepText(chosen));
   fill(byId("on-host"), url && webLink(url, `Open on ${links.host.name}`));
-  showEditorLink(byId("in-editor"), file.path, extent?.[0] ?? 1);
+  showEditorChoice(byId("in-editor"), editorLink(file.path, extent?.[0] ?? 1));
   fill(byId("link-caveat"), linkCaveat(file.path));
 }
 
@@ -81,7 +86,7 @@ function showFacts(file, details) {
     tile(
       "The file's risk",
       [`${file.risk.toFixed(2)} `, levelBadge(file.level)],
-      `rank ${whole(file.index + 1)} of ${whole(allFiles.length)}`,
+      `rank ${whole(file.index + 1)} of ${whole(scan.totals.files)}`,
     ),
     tile("Lines", whole(file.lines), file.language),
     tile("Complexity", whole(file.complexity), counted(details.functions.length, "function")),
@@ -91,6 +96,7 @@ function showFacts(file, details) {
         whole(file.fixes),
         moved ? `${changes}, and ${whole(moved)} before code moved here` : changes,
       ),
+    file.coverage !== undefined && tile("Coverage", coverageText(file), "of its statements"),
   );
   fill(
     byId("reasons"),
@@ -99,8 +105,6 @@ function showFacts(file, details) {
 }
 
 function showFunctions(file, functions, chosen) {
-  // As a percentage, so that nobody holds it against the files' legend.
-  const figure = (risk) => (scan.hasChances ? (risk ? percent(risk) : "<1%") : risk.toFixed(2));
   const { medium, high } = scan.bounds.function;
   const name = (each) => [
     Object.assign(viewLink(placeOf(file, [each.span], each), element("code", each.name)), {
@@ -110,18 +114,19 @@ function showFunctions(file, functions, chosen) {
     element("span.quiet.lines", webLink(codeUrl(file.path, each.span), spanText(each.span))),
   ];
   const levels =
-    `Functions have their own levels, medium from ${figure(medium)} and high from ${figure(high)}, ` +
+    `Functions have their own levels, medium from ${functionRisk(medium)} and high from ${functionRisk(high)}, ` +
     "but never above their file's";
   const columns = [
     { title: "Function and lines", kind: ".main", cell: name },
     {
       title: "Risk",
       kind: ".risk",
-      cell: (each) => riskCell(each, figure(each.risk)),
+      cell: (each) => riskCell(each, functionRisk(each.risk)),
       about: `${MEANINGS.risk}. ${levels}`,
     },
     countColumn("Complexity", (each) => each.complexity, MEANINGS.complexity),
     ...(hasHistory ? [countColumn("Fixes", (each) => each.fixes.length, "bug fixes to its lines")] : []),
+    ...coverageColumns(),
   ];
   const first = Math.max(FIRST_FUNCTIONS, functions.indexOf(chosen) + 1);
   showTable(byId("functions"), columns, functions, { first, empty: "This file has no functions." });

@@ -16,20 +16,41 @@ function editorUrl(path, line) {
   return `${editor.scheme}://file/${encodePath(`${folder}/${path}`).replace(/^(\w)%3A/, "$1:")}:${line}`;
 }
 
-/** Fills `parent` with a link to the editor, or with the means to set one up. */
-function showEditorLink(parent, path, line) {
-  function setUp() {
-    const form = editorForm(() => {
-      showEditorLink(parent, path, line);
-      parent.firstChild.focus();
-    });
-    fill(parent, form).querySelector("input").focus();
+const hasEditor = () => Object.hasOwn(EDITORS, editor?.scheme);
+
+/** Hidden until the reader has set an editor up. */
+function editorLink(path, line) {
+  const link = element("a.in-editor.on-screen");
+  link.refresh = () => {
+    link.hidden = !hasEditor();
+    if (hasEditor()) fill(link, `Open in ${EDITORS[editor.scheme]}`).href = editorUrl(path, line);
+  };
+  link.refresh();
+  return link;
+}
+
+/** Fills `parent` with the means to set the editor up, maybe after a link to it. */
+function showEditorChoice(parent, link) {
+  function onSaved() {
+    showEditorChoice(parent, link);
+    for (const each of document.querySelectorAll("a.in-editor")) each.refresh();
+    parent.firstElementChild.focus();
   }
-  if (!Object.hasOwn(EDITORS, editor?.scheme)) return fill(parent, button(".link", setUp, "Open in editor…"));
-  const link = Object.assign(element("a", `Open in ${EDITORS[editor.scheme]}`), {
-    href: editorUrl(path, line),
-  });
-  return fill(parent, link, " ", button(".link.quiet", setUp, "(change)"));
+  const setUp = () => fill(parent, editorForm(onSaved)).querySelector("input").focus();
+  const label = hasEditor() ? "(change editor)" : "Open in editor…";
+  fill(parent, link, " ", button(hasEditor() ? ".link.quiet" : ".link", setUp, label));
+}
+
+/** A function's place in a list, with the ways to its code. */
+function functionPlace(path, span, name, remark) {
+  return [
+    webLink(codeUrl(path, span), pathText(path), `:${span[0]}`),
+    " ",
+    name && element("code.function", name),
+    remark && ` ${remark}`,
+    " ",
+    editorLink(path, span[0]),
+  ];
 }
 
 function editorForm(onSaved) {

@@ -19,7 +19,6 @@ function parseSearch(text) {
   return { words: words.filter(Boolean), span };
 }
 
-/** Among all scanned files, listed or not. */
 function matchingFiles({ search, folder, language, level }) {
   const { words } = parseSearch(search);
   // A full path holds the file's path, where other words are held by it.
@@ -68,26 +67,17 @@ function showFilters(files) {
   showTrail();
   const isSearch = view.search.trim() !== "";
   const outside = isSearch && view.folder ? matchingFiles({ ...view, folder: "" }).length - files.length : 0;
-  const unlisted = isSearch ? files.filter((file) => !isListed(file)) : [];
-  const { span } = parseSearch(view.search);
+  const unlisted = scan.totals.files - allFiles.length;
   fill(
     byId("elsewhere"),
     outside && viewLink({ folder: "" }, `${counted(outside, "match", "matches")} outside ${view.folder}`),
-    unlisted.length &&
-      element(
-        "span",
-        `${counted(unlisted.length, "match", "matches")} beyond the ${whole(scan.listed)} listed, led by `,
-        viewLink(placeOf(unlisted[0], span && [span]), unlisted[0].path),
-      ),
+    isSearch &&
+      unlisted &&
+      element("span", `Not searched: the ${counted(unlisted, "file")} that --top left out.`),
   );
 }
 
 function setUpFilters() {
-  function offer(id, choices) {
-    const options = choices.map(([value, name]) => Object.assign(element("option", name), { value }));
-    fill(byId(id), new Option("All", ""), options).onchange = () => go({ [id]: byId(id).value });
-  }
-  const sortedPairs = (names) => [...new Set(names)].sort().map((name) => [name, name]);
   const folders = [...allFolders.values()].filter((folder) => folder.parent && isStop(folder));
   offer("folder", sortedPairs(folders.map((folder) => folder.path)));
   offer("language", sortedPairs(allFiles.map((file) => file.language)));

@@ -14,7 +14,7 @@ function showFixes(details, chosen) {
     .map(commitOf)
     .sort((one, other) => other.date.localeCompare(one.date));
 
-  function about({ number, subject, evidence }) {
+  function about({ number, commit, subject, evidence, withTests }) {
     const names = details.functions.filter((each) => each.fixes.includes(number)).map((each) => each.name);
     const others = names.length > 3 ? ` and ${whole(names.length - 3)} more` : "";
     const notes = [
@@ -22,7 +22,16 @@ function showFixes(details, chosen) {
       moved.includes(number) && "before the code moved to this file",
       evidence,
     ];
-    return [subject, element("p.quiet", notes.filter(Boolean).join(" · "))];
+    const tests = chosen?.story?.testsOfFix[commit] ?? [];
+    const tested = withTests ? ["with ", tests.length ? fileLinks(tests) : "tests"] : "changed no test file";
+    return [
+      subject,
+      element(
+        "p.quiet",
+        notes.filter(Boolean).map((note) => `${note} · `),
+        tested,
+      ),
+    ];
   }
 
   const columns = [
@@ -37,7 +46,7 @@ function showFixes(details, chosen) {
   fill(byId("fixes-title"), "Fixes to ", chosen ? element("code", chosen.name) : "this file");
   showTable(byId("fixes"), columns, fixes, { first: 6, empty });
   byId("timeline").hidden = !fixes.length;
-  if (fixes.length) draw(byId("timeline"), () => timeline(fixes, history));
+  if (fixes.length) draw(byId("timeline"), () => timeline(fixes));
 }
 
 function quarterOf(date) {
@@ -46,7 +55,14 @@ function quarterOf(date) {
   return { name: `Q${quarter} ${year}`, middle: Date.UTC(year, quarter * 3 - 2, 15) };
 }
 
-function timeline(fixes, history) {
+/** The history that was read, and any later `times`. */
+function historyAxis(times) {
+  const last = Math.max(quarterOf(scan.history.until).middle, ...times);
+  const range = [quarterOf(scan.history.since).middle - QUARTER_MS, last + QUARTER_MS];
+  return axis("", { type: "date", range, showgrid: false });
+}
+
+function timeline(fixes) {
   const byName = Map.groupBy(
     fixes.map(({ date }) => quarterOf(date)),
     ({ name }) => name,
@@ -62,11 +78,9 @@ function timeline(fixes, history) {
     hoverinfo: "text",
     marker: { color: colour("accent") },
   };
-  const last = Math.max(quarterOf(history.until).middle, ...bars.x);
-  const range = [quarterOf(history.since).middle - QUARTER_MS, last + QUARTER_MS];
   const layout = {
-    xaxis: axis("", { type: "date", range, showgrid: false }),
-    yaxis: axis("Fixes a quarter", { dtick: Math.ceil(Math.max(...counts) / 4) }),
+    xaxis: historyAxis(bars.x),
+    yaxis: countAxis("Fixes a quarter", counts),
   };
   return { traces: [bars], layout };
 }

@@ -42,14 +42,8 @@ function readingList(files, budget) {
   return entries.sort((one, other) => other.logicShare - one.logicShare || other.share - one.share);
 }
 
-/** Regions that touch are read as one. */
 function spansOf(regions) {
-  const spans = [];
-  for (const region of regions.toSorted((one, other) => order.start[one] - order.start[other])) {
-    const [start, last] = [order.start[region], spans.at(-1)];
-    const end = start + order.lines[region] - 1;
-    if (last?.[1] === start - 1) last[1] = end;
-    else spans.push([start, end]);
-  }
-  return spans;
+  return joinedSpans(
+    regions.map((region) => [order.start[region], order.start[region] + order.lines[region] - 1]),
+  );
 }

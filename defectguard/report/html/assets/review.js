@@ -3,15 +3,20 @@
 const FIRST_BUDGET = 500;
 
 const entryName = ({ inside }) => inside?.name ?? "outside functions";
-const entryUrl = ({ file, spans }) => codeUrl(file.path, [spans[0][0], spans.at(-1)[1]]);
+const entryUrl = ({ file, spans }) => codeUrl(file.path, extentOf(spans));
 
 /** "Read it" goes without saying on a list of what to read. */
 const specialStep = ({ inside }) => (inside && inside.step.action !== "read" ? inside.step.words : "");
 
-function functionFacts({ fixes, complexity }) {
-  const size = `complexity ${whole(complexity)}`;
-  if (!fixes.length) return size;
-  return `${counted(fixes.length, "fix", "fixes")}, last in ${commitOf(fixes[0]).date.slice(0, 4)}; ${size}`;
+function functionFacts(inside) {
+  const { fixes, complexity, coverage } = inside;
+  const facts = [
+    fixes.length &&
+      `${counted(fixes.length, "fix", "fixes")}, last in ${commitOf(fixes[0]).date.slice(0, 4)}`,
+    `complexity ${whole(complexity)}`,
+    coverage !== undefined && (coverage ? `tests run ${coverageText(inside)} of it` : "no test runs it"),
+  ];
+  return facts.filter(Boolean).join("; ");
 }
 
 /** Code without fixes of its own is on the list for its file's sake. */
@@ -23,17 +28,10 @@ function entryReasons({ file, inside }) {
 function entryCell(entry) {
   const { file, inside, spans } = entry;
   const name = element(inside ? "code" : "span", entryName(entry));
-  const ranges = spans.map((span) =>
-    element("span.lines", webLink(codeUrl(file.path, span), spanText(span))),
-  );
   return [
     viewLink(placeOf(file, spans, inside), pathText(file.path), " ", element("span.function", name)),
-    element(
-      "p.quiet",
-      ranges.map((range, index) => [index ? ", " : "Lines ", range]),
-      ` · ${entryReasons(entry)}`,
-    ),
-    specialStep(entry) && element("p", specialStep(entry)),
+    element("p.quiet", "Lines ", spanLinks(file.path, spans), ` · ${entryReasons(entry)}`),
+    specialStep(entry) && element("p", stepText(inside)),
   ];
 }
 
@@ -45,7 +43,7 @@ function showReview(files) {
   const share = Math.min(1, sum(entries.map((entry) => entry.share)));
   const isAll = files.length === allFiles.length;
   const scope = isAll
-    ? `all ${counted(files.length, "file")}`
+    ? `${isWhole ? "all" : "the"} ${counted(files.length, isWhole ? "file" : "listed file")}`
     : `the ${counted(files.length, "matching file")}`;
   const outcome =
     `${counted(entries.length, "entry", "entries")}: read ${whole(lines)} of ${counted(total, "line")} ` +

@@ -31,8 +31,7 @@ function afterTyping(show) {
   };
 }
 
-const listedMatches = () => matchingFiles(view).filter(isListed);
-const updateMap = afterTyping(() => showMap(listedMatches(), view.folder));
+const updateMap = afterTyping(() => showMap(matchingFiles(view), view.folder));
 const updateReview = afterTyping(() => showReview(matchingFiles(view)));
 
 showFrame(scan);
@@ -45,7 +44,7 @@ setUpFilters();
 setUpPanel();
 
 watch(FILTERS, () => showFilters(matchingFiles(view)));
-watch([...FILTERS, "sort"], () => showFiles(listedMatches()));
+watch([...FILTERS, "sort"], () => showFiles(matchingFiles(view)));
 watch(FILTERS, updateMap);
 watch([...FILTERS, "budget"], updateReview);
 watch(["file", "function", "lines"], showDetails);

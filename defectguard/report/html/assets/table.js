@@ -20,6 +20,7 @@ function showFiles(files) {
     count("Lines", "lines"),
     count("Complexity", "complexity"),
     ...(hasHistory ? [count("Changes", "changes"), count("Fixes", "fixes")] : []),
+    ...coverageColumns(),
   ];
 
   function sortBy({ key, isText }) {
@@ -36,9 +37,9 @@ function showFiles(files) {
     column.order = sort === column.key ? "ascending" : "descending";
     rows = sorted(files, column);
   }
-  const all = counted(scan.listed, "file");
-  const unfiltered = scan.listed < allFiles.length ? scan.title : all;
-  fill(byId("count"), files.length === scan.listed ? unfiltered : `${whole(files.length)} of ${all}`);
+  const all = counted(allFiles.length, isWhole ? "file" : "listed file");
+  const unfiltered = isWhole ? all : scan.title;
+  fill(byId("count"), files.length === allFiles.length ? unfiltered : `${whole(files.length)} of ${all}`);
   const empty = "No listed file matches these filters.";
   showTable(byId("files"), columns, rows, { first: 15, printed: MOST_PRINTED_FILES, empty });
 }
@@ -48,5 +49,7 @@ function sorted(files, { key, isText, order }) {
   const sign = order === "descending" ? -1 : 1;
   // Risks are rounded, and the rank keeps their order.
   const byRank = (one, other) => (key === "risk" ? other.index - one.index : 0);
-  return files.toSorted((one, other) => sign * (compare(one[key], other[key]) || byRank(one, other)));
+  const known = files.filter((file) => file[key] !== undefined);
+  known.sort((one, other) => sign * (compare(one[key], other[key]) || byRank(one, other)));
+  return known.concat(files.filter((file) => file[key] === undefined));
 }

@@ -48,12 +48,21 @@ function viewLink(changes, ...children) {
   return Object.assign(element("a.link", children), { href: addressOf(changes), onclick });
 }
 
+/** Fills the menu for the field `id`. `choices` are pairs of a value and its name. */
+function offer(id, choices) {
+  const options = choices.map(([value, name]) => Object.assign(element("option", name), { value }));
+  fill(byId(id), new Option("All", ""), options).onchange = () => go({ [id]: byId(id).value });
+}
+
+const sortedPairs = (names) => [...new Set(names)].sort().map((name) => [name, name]);
+
+function jumpTo(section) {
+  byId(`${section}-title`)?.scrollIntoView();
+  byId(`${section}-title`)?.focus({ preventScroll: true });
+}
+
 /** Call it once, after every `watch`. The field `at` names the section that a link opens on. */
 function startView() {
-  const jumpTo = (section) => {
-    byId(`${section}-title`)?.scrollIntoView();
-    byId(`${section}-title`)?.focus({ preventScroll: true });
-  };
   BLANK_VIEW.at = "";
   showView();
   // After a reload, the browser itself returns to the reader's place.
