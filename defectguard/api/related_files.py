@@ -2,14 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from math import sqrt
-from posixpath import basename
 
 from defectguard.api.change_results import RelatedFile
 from defectguard.repo.base_files import BaseFiles
 from defectguard.repo.changes.patches import Footprint
+from defectguard.repo.conventions import left_out_as
 from defectguard.repo.history.companions import Together, companions, files_by_change
 from defectguard.repo.history.history import History
-from defectguard.risk.changes.likely_tests import LikelyTest, Subject, TestedChange, likely_tests, name_words
+from defectguard.risk.changes.likely_tests import (
+    LikelyTest,
+    Subject,
+    TestedChange,
+    likely_tests,
+    name_words,
+    short_name,
+)
 from defectguard.risk.wording import counted
 
 MOST_TESTS = MOST_PARTNERS = 3
@@ -45,7 +52,8 @@ class RelatedFiles:
             for edit, some in zip(self._edits, tested, strict=True)
         ]
         words = {word for subject in subjects for word in name_words(subject.path)}
-        likely = likely_tests(subjects, self._base.tests_with(words)) if subjects else []
+        own = [path for path, today in now.items() if today and left_out_as(path) == "test"]
+        likely = likely_tests(subjects, {*self._base.tests_with(words), *own}) if subjects else []
         return [
             RelatedFile(path, _why_test(each), changed=each.path in now)
             for each in likely
@@ -73,7 +81,7 @@ class RelatedFiles:
 
 
 def _why_test(test: LikelyTest) -> str:
-    name, past = basename(test.subject.path), len(test.subject.past)
+    name, past = short_name(test.subject.path), len(test.subject.past)
     if test.shared > 1 or (test.shared and not test.is_namesake):
         if past == 1:
             return f"came with the one tested change to {name}"

@@ -42,9 +42,11 @@ def split_branches(lines: Lines) -> str:
 
 
 def extract_changed(lines: Lines, branches: int) -> str:
-    if branches == 1:
-        return f"Split off the part that you changed, starting at line {lines[0]}, as a new function."
     return f"Move the changed code in {line_ranges([lines])} ({branches} branches) into a helper."
+
+
+def cover_branches(branches: int) -> str:
+    return f"Its {branches} new branches are spread out: check that a test reaches each."
 
 
 def recheck_fix(commit: str, test: str | None) -> str:

@@ -90,6 +90,14 @@ def test_scattered_growth_points_at_its_densest_part_unless_it_is_slight(repo, f
     assert [each.next_step for each in check(repo.path).findings] == steps
 
 
+def test_growth_with_no_block_to_move_asks_for_tests(repo, function):
+    repo.commit("Start", {"app.py": function("solve", 30)})
+    for step in range(0, 27, 3):
+        change(repo, "app.py", f"value > {step}:", f"value > {step} and ready:")
+    [finding] = check(repo.path).findings
+    assert finding.next_step == "Its 9 new branches are spread out: check that a test reaches each."
+
+
 def test_an_edit_of_what_a_fix_wrote_is_advice(fragile):
     change(fragile, "app.py", "solve_step_9 + 1", "solve_step_9 + 2")
     result = check(fragile.path)

@@ -52,6 +52,16 @@ def test_the_namesake_of_another_package_is_not_named(repo):
     assert named(repo) == [("pkg/kube/client_test.go", "named after client.go")]
 
 
+def test_a_test_that_is_new_with_its_file_is_named(project):
+    project.write({"src/brake/index.ts": "let a = 1\n", "src/brake/index.test.ts": "let b = 1\n"})
+    [test] = check(project.path).tests
+    assert (test.path, test.reason, test.changed) == (
+        "src/brake/index.test.ts",
+        "named after brake/index.ts",
+        True,
+    )
+
+
 def test_three_at_most_and_none_for_a_file_that_no_test_goes_with(project):
     edit(project, "src/horn.py")
     assert named(project) == []

@@ -54,7 +54,8 @@ def densest_written_run(edit: FunctionEdit) -> Block:
 def writes_a_block(edit: FunctionEdit) -> bool:
     """A stretch of new lines that could be a function of its own, or is a good part of this one."""
     run, text = densest_written_run(edit), edit.new.text
-    if run.branches >= _FEWEST_BRANCHES and edit.gained > _GOOD_PART * edit.new.metrics.counts.cyclomatic:
+    is_good_part = edit.gained > max(_GOOD_PART * edit.new.metrics.counts.cyclomatic, _FEWEST_BRANCHES)
+    if run.branches >= _FEWEST_BRANCHES and is_good_part:
         return True
     starts = (
         next((token for token in text.tokens_in([line]) if token not in ("}", "else")), None)

@@ -16,6 +16,7 @@ from defectguard.risk.changes.undoing import Undoing
 from defectguard.risk.wording import counted, line_ranges, listed, times
 
 _DEEP = 4
+_SCATTERED_SHARE = 1 / 3  # of the new branches; with no more in one place, there is nothing to move
 _MOST_RANGES, _WIDEST_GAP = 3, 4
 _LONGEST_SUBJECT, _LONGEST_TEST_NAME = 90, 70
 
@@ -143,5 +144,7 @@ def _how_to_split(edit: FunctionEdit) -> str:
     if block := block_to_extract(edit):
         return next_step.extract_block((block.first + 1, block.last + 1), block.branches)
     run = densest_written_run(edit)
+    if edit.old and run.branches <= _SCATTERED_SHARE * edit.gained:
+        return next_step.cover_branches(edit.gained)
     lines = run.first + 1, run.last + 1
     return next_step.extract_changed(lines, run.branches) if edit.old else next_step.split_branches(lines)

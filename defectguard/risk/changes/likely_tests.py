@@ -78,6 +78,12 @@ def name_words(path: str) -> Collection[str]:
     return [word for word in words if len(word) >= _TELLING_WORD] or words
 
 
+def short_name(path: str) -> str:
+    """With its folder, if its own name says nothing."""
+    parts = path.split("/")
+    return "/".join(parts[-2:]) if parts[-1].partition(".")[0] in _NAMELESS else parts[-1]
+
+
 def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
     votes: dict[str, float] = dict.fromkeys(named, 0.0)
     total = _PRIOR_CHANGES

@@ -1,11 +1,12 @@
 """Whether a change takes an earlier fix back out of a file, or rewrites part of it. Lines count from 0."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from defectguard.repo.changes.patches import Hunk
-from defectguard.risk.changes.added_lines import Tokens, is_name, is_string
+from defectguard.risk.changes.added_lines import BRANCHING, JOINING, Tokens, is_name, is_string
 from defectguard.risk.changes.edit_text import EditText, pairs
 
 NEAR = 3  # lines; two diffs of the same edit may draw its hunk this far apart
@@ -13,7 +14,10 @@ _UNDONE_SHARE = 0.5  # of the fix's lines in the file, counting only hunks that 
 _MOVED_SHARE = 0.6  # of what was new in the fix, found again in one place
 _TELLING_NAME = 8  # letters; in another file, a shorter name is likely another thing
 _ALIKE_SHARE = 1 / 3
-_GLUE = frozenset({*"(){}[]:.=", "->", "::", "=>", "as", "self", "this", "await", "const", "let", "var"})
+_GLUE = frozenset(
+    {*"(){}[]:.=", "->", "::", "=>", "as", "self", "this", "await", "return", "const", "let", "var"}
+)
+_OPERATORS = BRANCHING | JOINING | {*"+-*/%!", "not", "==", "!=", "===", "!==", "<=", ">=", "??"}
 
 
 class Undoing(NamedTuple):
@@ -89,11 +93,20 @@ def _alters_the_cure(fix: EditText, change: EditText, hunk: Hunk) -> bool:
     """It drops an operator, a value or many names that the fix brought, or works new logic into its lines."""
     cure = (_tokens(fix.gained.elements()) - _tokens(fix.lost.elements())).keys()
     was, now = _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
-    dropped = cure & (was - now).keys()
+    dropped = {token for token in cure & (was - now).keys() if not _is_reworded(token, now, change)}
     if not all(map(is_name, dropped)) or len(dropped) > _ALIKE_SHARE * sum(map(is_name, cure)):
         return True
     is_local = len(change.removed[hunk]) <= NEAR
-    return is_local and any(not (is_name(token) or is_string(token)) for token in now - was)
+    return is_local and not _OPERATORS.isdisjoint(now - was)
+
+
+def _is_reworded(token: str, now: Iterable[str], change: EditText) -> bool:
+    """A string that keeps all its words, but for names that left the file."""
+    if not is_string(token):
+        return False
+    left = change.old.tokens - change.new.tokens
+    words = set(re.findall(r"\w+", token)) - left
+    return bool(words) and any(words <= set(re.findall(r"\w+", new)) for new in filter(is_string, now))
 
 
 def _tokens(lines: Iterable[Tokens]) -> Counter[str]:
