@@ -16,11 +16,11 @@ from defectguard.cache.store import Store
 from defectguard.cache.versions import installed_packages, space_for
 from defectguard.metrics.languages import MAX_BYTES, language_of, suffix_of
 from defectguard.metrics.records import FileMetrics, Outline, Unmeasured
-from defectguard.parallel import start_batches
+from defectguard.parallel import most_workers, start_batches
 from defectguard.repo.git.repository import blob_id
 from defectguard.repo.trees import Blob, Tree
 
-_BYTES_PER_BATCH = 150_000
+_SMALLEST_BATCH, _LARGEST_BATCH = 50_000, 200_000  # bytes
 _BATCHES_PER_WRITE = 100
 
 
@@ -166,15 +166,15 @@ def _key(path: str, blob: str, forced: bool) -> str:
 
 
 def _batches(sizes: Mapping[str, int]) -> list[list[str]]:
-    """Largest files first, so that no core is left alone with one at the end."""
+    """Largest files and batches first, so that no core is left alone with one at the end."""
     batches: list[list[str]] = []
-    filled = _BYTES_PER_BATCH
+    left, room = sum(sizes.values()), 0
     for path in sorted(sizes, key=sizes.__getitem__, reverse=True):
-        if filled >= _BYTES_PER_BATCH:
+        if room <= 0:
             batches.append([])
-            filled = 0
+            room = min(max(left // (2 * most_workers()), _SMALLEST_BATCH), _LARGEST_BATCH)
         batches[-1].append(path)
-        filled += sizes[path]
+        left, room = left - sizes[path], room - sizes[path]
     return batches
 
 

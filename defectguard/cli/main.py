@@ -1,6 +1,8 @@
 """The entry point, and the one place where errors become messages and exit codes."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -20,6 +22,9 @@ _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFIL
 def main(arguments: Sequence[str] | None = None) -> int:
     # Our matrices are small and our workers are processes, so BLAS threads would only cost their start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting garbage while modules load, and again at exit, is a fifth of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words[:1] == ["agent-hook"]:
         return AGENT_HOOK_FAILED if _status(arguments) else 0
@@ -62,9 +67,10 @@ def _run(arguments: Sequence[str] | None) -> int:
     # Imported inside the boundary, so that an early Ctrl-C is as quiet as a late one.
     import typer
 
-    from defectguard.cli.app import app
+    from defectguard.cli.app import make_app
 
-    command = typer.main.get_command(app)
+    first_word = next(iter(sys.argv[1:] if arguments is None else arguments), "")
+    command = typer.main.get_command(make_app(first_word))
     try:
         return command.main(arguments, prog_name="defectguard", standalone_mode=False) or 0
     except typer.TyperException as error:

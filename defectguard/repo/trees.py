@@ -5,7 +5,7 @@ import stat
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -162,7 +162,12 @@ class DiskTree:
         return Path(self._name_on_disk(path))
 
     def _name_on_disk(self, path: str) -> str:
-        return os.path.join(self.root, os.fsdecode(self._raw_names.get(path, path)))  # noqa: PTH118 (hot)
+        name = self._raw_names.get(path)
+        return self._prefix + (path if name is None or name.isascii() else os.fsdecode(name))
+
+    @cached_property
+    def _prefix(self) -> str:
+        return os.path.join(self.root, "")  # noqa: PTH118
 
     def _status(self, path: str) -> os.stat_result | None:
         """None behind a linked folder, which git still lists if it once was a real one."""
