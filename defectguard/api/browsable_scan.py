@@ -12,7 +12,7 @@ from defectguard.api.permalinks import Permalinks, disk_permalinks
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import FileRisk, FixCommit, ScanResult, Story
-from defectguard.api.scan import scan_listing
+from defectguard.api.scan_results import scan_listing
 from defectguard.api.scored_tree import ScoredTree, score_tree
 from defectguard.api.settings import Settings
 from defectguard.api.story import stories

@@ -1,14 +1,12 @@
 """Which files are risky, and why?"""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from defectguard.api.covered_results import covered_scan
-from defectguard.api.file_risks import file_risks
+from defectguard.api.measured_tree import Measuring, find_sources
 from defectguard.api.progress import Progress
-from defectguard.api.project import PathLike, open_project
-from defectguard.api.results import FileRisk, ScanResult, Totals
-from defectguard.api.scored_tree import ScoredTree, score_tree, skipped_among_asked
+from defectguard.api.project import PathLike, Project, open_project
+from defectguard.api.remembered_scans import RememberedScan
+from defectguard.api.results import ScanResult
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 
@@ -27,26 +25,29 @@ def scan(
     """
     if top is not None and top < 1:
         raise DefectGuardError(f"top must be 1 or more, not {top}")
-    return scan_result(score_tree(open_project(paths, settings), progress), top=top, functions=functions)
+    return scan_project(open_project(paths, settings), top, functions, progress)
 
 
-def scan_result(scored: ScoredTree, *, top: int | None = None, functions: bool = True) -> ScanResult:
-    listed = scored.ranked(scored.asked)[:top]
-    return scan_listing(scored, file_risks(scored, listed, scored.regions(listed) if functions else None))
+def scan_project(
+    project: Project, top: int | None, functions: bool, progress: Progress | None, *, streamed: bool = False
+) -> ScanResult:
+    """`streamed` is for a caller that reads the files just once, as `scan_result` says."""
+    tree, head = project.disk_tree(), project.head()
+    sources = find_sources(tree, project.settings)
+    remembered = RememberedScan(project, tree, sources, head, (top, functions))
+    if result := remembered.recall():
+        return result
+    with Measuring(sources, project.store, progress) as measuring:
+        # These load numpy, which the workers need not wait for.
+        from defectguard.api.scan_results import FILES_AT_ONCE, scan_result
+        from defectguard.api.scored_tree import TreeScorer
+        from defectguard.api.tree_facts import facts_of
 
-
-def scan_listing(scored: ScoredTree, files: list[FileRisk]) -> ScanResult:
-    facts, scores, asked = scored.facts, scored.scores, scored.asked
-    levels = Counter(map(scores.bounds.level, scores.risk[asked].tolist()))
-    lines = sum(facts.measured.files[file].counts.lines for file in asked)
-    result = ScanResult(
-        method=scored.project.settings.method,
-        sources=scores.evidence.static.sources,
-        history=scored.history_used,
-        totals=Totals(len(asked), lines, levels["high"], levels["medium"], levels["low"]),
-        files=files,
-        skipped=skipped_among_asked(scored.project, facts),
-        notices=scored.notices,
-        level_bounds=scores.bounds,
-    )
-    return covered_scan(result, scored.project)
+        scorer = TreeScorer(project.settings)
+        facts = facts_of(project, measuring, head, progress)
+    scored = scorer.score(project, facts)
+    result = scan_result(scored, top=top, functions=functions, streamed=streamed)
+    # A notice about the history says that a fetch or the clock may yet change it.
+    if len(scored.asked[:top]) <= FILES_AT_ONCE and not facts.notices:
+        remembered.keep(result)
+    return result

@@ -1,11 +1,10 @@
 """Which format a result takes, and where it goes."""
 
-import io
 import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol
@@ -22,6 +21,7 @@ SCAN_FORMATS = (*CHECK_FORMATS, "csv")
 BACKTEST_FORMATS = (*FORMATS, "html")
 PIPED_WIDTH = 80
 LONGEST_SUBJECT = 200
+_ASKING_FOR_COLOUR = ("FORCE_COLOR", "TTY_COMPATIBLE")  # rich decides what they mean
 _BY_SUFFIX = {
     ".json": "json",
     ".csv": "csv",
@@ -65,7 +65,10 @@ class Output:
         """`about` has the paths that were judged, which a page names in its heading."""
         for notice in result.notices:
             tell(f"note: {notice}")
-        self.send(self._render(result, about))
+        if self.format == "json":
+            self.send(import_module("defectguard.report.formats.json").pieces(result))
+        else:
+            self.send([self._render(result, about)])
 
     def _render(self, result: Result, about: Sequence[Path]) -> str:
         if self.format == "table":
@@ -79,10 +82,11 @@ class Output:
             return render(*sheet(result))
         return render(result)
 
-    def send(self, text: str) -> None:
+    def send(self, pieces: Iterable[str]) -> None:
         if self.file:
-            save(text, self.file)
-        else:
+            save(pieces, self.file)
+            return
+        for text in pieces:
             show(text, None if self.format == "table" else "utf-8")
 
 
@@ -130,18 +134,24 @@ def _page(result: object, about: Sequence[Path]) -> str:
 
 
 def _table(document: Document, *, for_stdout: bool) -> str:
-    from rich.console import Console
-    from rich.theme import Theme
-
     from defectguard.report.formats import terminal
 
     stdout = sys.stdout if for_stdout else None
     at_terminal = bool(stdout and stdout.isatty())
     width = shutil.get_terminal_size().columns if at_terminal else PIPED_WIDTH
-    console = Console(file=stdout or io.StringIO(), theme=Theme(terminal.STYLES))
-    text = terminal.render(document, width, unicode=console.encoding.startswith("utf"))
-    if not for_stdout or os.environ.get("NO_COLOR") or console.legacy_windows or not console.is_terminal:
+    encoding = getattr(stdout, "encoding", None) or "utf-8"
+    text = terminal.render(document, width, unicode=encoding.lower().startswith("utf"))
+    may_colour = at_terminal or any(map(os.environ.get, _ASKING_FOR_COLOUR))
+    if not stdout or not may_colour or os.environ.get("NO_COLOR"):
+        return text.plain + "\n"
+
+    from rich.console import Console
+    from rich.text import Text
+    from rich.theme import Theme
+
+    console = Console(file=stdout, theme=Theme(terminal.STYLES))
+    if console.legacy_windows or not console.is_terminal:
         return text.plain + "\n"
     with console.capture() as capture:
-        console.print(text, soft_wrap=True)
+        console.print(Text.assemble(*((span.text, span.style) for span in text)), soft_wrap=True)
     return capture.get()

@@ -46,7 +46,7 @@ class BenchmarkOutput:
 
         for notice in result.notices:
             tell(f"note: {notice}")
-        self.report.send(formats.render(result, self.report.format, pairs=pairs))
+        self.report.send([formats.render(result, self.report.format, pairs=pairs)])
         if self.folder:
             self._fill(self.folder, result)
 

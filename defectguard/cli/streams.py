@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -27,10 +28,10 @@ def show(text: str, encoding: str | None = None) -> None:
             raise DefectGuardError(f"cannot write to standard output: {error.strerror}") from error
 
 
-def save(text: str, path: Path) -> None:
+def save(pieces: Iterable[str], path: Path) -> None:
     """Replace a file in one step, so that a failure leaves the old one as it was."""
     try:
-        write_whole(path, text.encode())
+        write_whole(path, map(str.encode, pieces))
     except OSError as error:
         raise DefectGuardError(f"cannot write {path}: {error.strerror}") from error
 

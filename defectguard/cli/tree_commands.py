@@ -42,7 +42,8 @@ def scan(
     ] = False,
 ) -> None:
     """Rank files by their risk of bugs, and say why."""
-    from defectguard.api import scan as scanning
+    from defectguard.api.project import open_project
+    from defectguard.api.scan import scan_project
 
     paths = paths or [Path()]
     settings = flags.settings_for(paths)
@@ -62,12 +63,12 @@ def scan(
                 paths, settings=settings, top=top, with_source=embed_source, progress=progress
             )
         else:
-            result = scanning.scan(
-                paths,
-                settings=settings,
+            result = scan_project(
+                open_project(paths, settings),
                 top=top or DEFAULT_TOP.get(report.format),
                 functions=report.format != "csv",
                 progress=progress,
+                streamed=report.format == "json",
             )
     report.deliver(result, about=paths)
 

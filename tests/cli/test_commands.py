@@ -7,7 +7,7 @@ import pytest
 import typer
 
 from defectguard import __version__
-from defectguard.cli.app import app
+from defectguard.cli.app import make_app
 
 
 def imported_by(cli, *arguments):
@@ -33,7 +33,9 @@ def test_completion(cli):
 
 def test_every_option_is_documented():
     pages = "".join(page.read_text() for page in (Path(__file__).parents[2] / "docs").rglob("*.md"))
-    shown = [command for command in typer.main.get_command(app).commands.values() if not command.hidden]
+    shown = [
+        command for command in typer.main.get_command(make_app()).commands.values() if not command.hidden
+    ]
     options = {
         name
         for command in shown
@@ -51,6 +53,7 @@ def test_heavy_libraries_load_only_when_needed(cli, small_repo):
     assert {"numpy", "rich"} <= table
     assert not table & {"pandas", "scipy", "sklearn"}
     assert "rich" not in as_json
+    assert "numpy" not in imported_by(cli, "scan")  # a repeat
 
 
 def test_scan_json_keeps_the_contract(cli, small_repo):

@@ -72,19 +72,19 @@ def test_a_failed_run_keeps_the_old_report(cli, small_repo, tmp_path):
 def test_saving_keeps_links_and_permissions(tmp_path):
     (tmp_path / "report").touch(0o600)
     (tmp_path / "link").symlink_to("report")
-    save("new", tmp_path / "link")
+    save(["new"], tmp_path / "link")
     assert (tmp_path / "report").read_text() == "new"
     assert (tmp_path / "report").stat().st_mode & 0o777 == 0o600
     assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "report"]
     with pytest.raises(DefectGuardError, match="cannot write"):
-        save("new", tmp_path / "report/below")
+        save(["new"], tmp_path / "report/below")
 
 
 @linux_only
 def test_saving_writes_into_a_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
-    save("new", tmp_path / "pipe")
+    save(["new"], tmp_path / "pipe")
     assert os.read(reader, 9) == b"new"
     os.close(reader)
 

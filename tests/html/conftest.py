@@ -4,7 +4,7 @@ import pypdfium2
 import pytest
 from typer.testing import CliRunner
 
-from defectguard.cli.app import app
+from defectguard.cli.app import make_app
 
 PATIENCE_MS = 60_000  # only a failing test waits this long, so a slow machine fails none
 QUIET_BROWSER = [
@@ -53,7 +53,7 @@ def judged(make_project, tmp_path):
 @pytest.fixture
 def run():
     def invoke(*arguments):
-        done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        done = CliRunner().invoke(make_app(), list(map(str, arguments)), catch_exceptions=False)
         assert done.exit_code == 0, done.output
         return done.stdout
 

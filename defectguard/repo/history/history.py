@@ -81,7 +81,7 @@ class History:
         breadth = sum(bool(each.churn) for each in diff.footprints)
         change = Change(PENDING, self.commit, PENDING, self.time, "", "", True, None, breadth, False)
         pages = [make_page([change], [diff.footprints], [0], {}), *self._pages]
-        key = " ".join([self.key, *(f"{each.path} {each.blob}" for each in diff.footprints)])
+        key = " ".join([self.key, *map(repr, diff.footprints)])
         return History(
             self.commit, self.time, pages, self._diffs, key=key, redated=self._redated, pending=diff
         )
