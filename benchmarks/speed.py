@@ -1,202 +1,155 @@
-"""The tables of docs/evidence/performance.md: defectguard beside its rivals, in one run.
+"""The tables of docs/evidence/performance.md, in one run.
 
-    pip install . big-code-analysis-cli
-    python benchmarks/speed.py CLONE... [--generated FILES]
+    pip install '.[all]' big-code-analysis-cli
+    python benchmarks/speed.py CLONE... [--only PART]
+
+rival       three kinds of scan beside bca, on each clone
+interfaces  the hook, editor, agent, API, Action and commands, on the clones with the fewest and most files
+scale       time and memory on a generated repository
 
 The commands are those beside this Python. Each clone is copied at its last commit and left as it was.
 """
 
 import argparse
-import json
-import os
-import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean
 from typing import NamedTuple
 
-from generated_repository import generate
+from interface_times import Rows, at_each_interface, changed_paths, hook
+from stopwatch import Bench, ours
 
-REPEATS = 7
-IDENTITY = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
-IMPORTS = ["python", "-c", "import numpy, typer, lizard"]
-OTHER_JOBS = [
-    "--help",
-    *(f"scan --format {name}" for name in ("json", "csv", "markdown", "sarif", "github", "gitlab", "html")),
-    "scan --method dsl",
-    "scan --method ccpdp",
-    "review --budget 100% --format json",
-    "commits",
-]
-
-Command = list[str]
-Figures = dict[str, str]
+PARTS = ("rival", "interfaces", "scale")
+JOBS = ("First `scan`", "Repeat `scan`", "`scan --no-history --no-cache`")
+TIMES = "\N{MULTIPLICATION SIGN}"
 
 
-class Cost(NamedTuple):
+class Race(NamedTuple):
     seconds: float
-    megabytes: float  # of the largest process; never less than this one, which starts it
+    rival: float
+    was_stopped: bool = False
+
+    @property
+    def ratio(self) -> float:
+        return self.rival / self.seconds
+
+    def __str__(self) -> str:
+        return f"{_ratio(self.ratio, self.was_stopped)} ({self.seconds:.2f} s, {self.rival:.2f} s)"
 
 
-class Bench:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.rival_cache = folder.with_name(f"{folder.name}-rival-cache")
-        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-        self.environment = os.environ | {"PATH": path, "XDG_CACHE_HOME": str(self.rival_cache)}
-
-    def run(self, command: Command, output: Path = Path(os.devnull)) -> Cost:
-        with output.open("wb") as out, tempfile.TemporaryFile() as errors:
-            start = time.perf_counter()
-            process = subprocess.Popen(
-                command, cwd=self.folder, env=self.environment, stdout=out, stderr=errors
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            if status:
-                errors.seek(0)
-                sys.exit(f"{' '.join(command[:6])} failed: {errors.read().decode()[-500:]}")
-        return Cost(seconds, usage.ru_maxrss / 1024)
-
-    def race(
-        self, *commands: Command, repeats: int = REPEATS, before: Callable[[], None] | None = None
-    ) -> list[float]:
-        """Median seconds. The commands take turns, so that a busy spell slows them all."""
-        rounds = []
-        for _ in range(repeats):
-            if before:
-                before()
-            rounds.append([self.run(command).seconds for command in commands])
-        return [median(times) for times in zip(*rounds, strict=True)]
-
-    def forget(self) -> None:
-        for cache in (self.folder / ".git/defectguard", self.rival_cache):
-            shutil.rmtree(cache, ignore_errors=True)
-
-    def scanned(self) -> list[dict]:
-        report = self.folder.with_suffix(".json")
-        self.run(ours("scan --no-history --format json"), report)
-        return json.loads(report.read_text())["files"]
-
-    def stage(self, paths: list[str]) -> None:
-        """Changes a name in the middle of each file."""
-        for file in (self.folder / path for path in paths):
-            text = file.read_bytes()
-            call = text.index(b"(", len(text) // 2)
-            file.write_bytes(text[:call] + b"_" + text[call:])
-        self.run(["git", "add", *paths])
-
-    def commit_and_stage(self, paths: list[str]) -> None:
-        self.run(["git", *IDENTITY, "commit", "-qm", "Rename a call"])
-        self.stage(paths)
-
-
-def ours(arguments: str) -> Command:
-    return ["defectguard", *arguments.split()]
-
-
-def faster(seconds: float, rival: float) -> str:
-    return f"**{rival / seconds:.1f}×** ({seconds:.2f} s, {rival:.2f} s)"  # noqa: RUF001
-
-
-def slower(seconds: float, baseline: float) -> str:
-    return faster(baseline, seconds).partition("(")[0] + f"({seconds:.2f} s, {baseline:.2f} s)"
-
-
-def against_rivals(bench: Bench) -> Figures:
-    files = bench.scanned()
-    paths = [file["path"] for file in files]
-    listing = bench.folder.with_suffix(".txt")
+def beside_rival(bench: Bench, patience: float) -> tuple[int, list[Race]]:
+    """The number of files, and a race for each of JOBS."""
+    paths = [file["path"] for file in bench.scanned()]
+    listing = bench.beside("files.txt")
     listing.write_text("\n".join(paths) + "\n")
     bca = ["bca", "metrics", "--format", "json", "--paths-from", str(listing)]
-    figures = {"Files, lines": f"{len(files):,}, {sum(file['metrics']['lines'] for file in files):,}"}
-
-    static = ours("scan --no-history --no-cache")
-    lizard = ["lizard", "--ignore_warnings", "-1", "--input_file", str(listing)]
-    figures["Uncached `--no-history`, speed over `lizard`"] = faster(*bench.race(static, lizard, repeats=3))
-    if all(path.endswith(".py") for path in paths):
-        seconds, *radon = bench.race(
-            static, *(["radon", job, *paths] for job in ("cc", "hal", "raw")), repeats=1
-        )
-        figures["The same, over `radon cc` + `hal` + `raw`"] = faster(seconds, sum(radon))
-    [backtest] = bench.race(ours("backtest"), repeats=1, before=bench.forget)
-    first, rival = bench.race(ours("scan"), [*bca, "--vcs-per-function"], repeats=1, before=bench.forget)
-    figures["First scan, speed over `bca metrics --vcs-per-function`"] = faster(first, rival)
-    figures["First `backtest`, time over a first scan"] = slower(backtest, first)
-
-    repeated = {"scan": ours("scan"), "review": ours("review"), "explain": [*ours("explain"), paths[0]]}
-    bench.race(*repeated.values(), [*bca, "--vcs"], repeats=1)
-    *times, rival = bench.race(*repeated.values(), [*bca, "--vcs"])
-    for job, seconds in zip(repeated, times, strict=True):
-        figures[f"Repeat `{job}`, speed over a repeat `bca metrics --vcs`"] = faster(seconds, rival)
-    for job in OTHER_JOBS:
-        figures[f"Repeat `{job}`"] = f"{bench.race(ours(job), repeats=3)[0]:.2f} s"
-    return figures | as_a_hook(bench, files)
+    static = Race(*bench.race(ours("scan --no-history --no-cache"), bca))
+    bench.forget()
+    seconds = bench.run(ours("scan")).seconds
+    rival = bench.run([*bca, "--vcs-per-function"], patience=patience * seconds)
+    bench.run([*bca, "--vcs"])  # which fills its cache
+    repeat = Race(*bench.race(ours("scan"), [*bca, "--vcs"]))
+    return len(paths), [Race(seconds, rival.seconds, rival.was_stopped), repeat, static]
 
 
-def as_a_hook(bench: Bench, files: list[dict]) -> Figures:
-    with_functions = (file for file in files if len(file["functions"]) > 3)
-    paths = [
-        file["path"] for file in sorted(with_functions, key=lambda f: abs(f["metrics"]["lines"] - 500))[:3]
-    ]
-    check = ours("check --staged")
-    bench.stage(paths)
-    first = bench.run(check).seconds
-    warm = bench.race(check, IMPORTS)
-    committed = bench.race(check, IMPORTS, before=lambda: bench.commit_and_stage(paths))
-    return {
-        "First `check --staged` after a scan": f"{first:.2f} s",
-        "`check --staged`, time over the imports": slower(*warm),
-        "The same, right after a commit": slower(*committed),
-        "`scan` right after a commit": f"{bench.run(ours('scan')).seconds:.2f} s",
-    }
-
-
-def at_scale(bench: Bench) -> Figures:
-    figures = {}
-    for name, job in (
-        ("First", "scan"),
-        ("Repeat", "scan"),
-        ("First", "review"),
-        ("First", "scan --format json"),
-    ):
-        cost = bench.run(ours(job))
-        figures[f"{name} `{job}`"] = f"{cost.seconds:.1f} s, {cost.megabytes:,.0f} MB"
-    return figures | as_a_hook(bench, bench.scanned())
-
-
-def print_table(columns: dict[str, Figures]) -> None:
-    jobs = dict.fromkeys(
-        job for figures in sorted(columns.values(), key=len, reverse=True) for job in figures
+def rival_rows(clones: Sequence[Path], patience: float) -> Iterator[list[str]]:
+    yield ["Repository", "Files", *JOBS]
+    races = []
+    for clone in clones:
+        with _copy_of(clone) as bench:
+            files, own = beside_rival(bench, patience)
+        races.append(own)
+        yield [clone.name, f"{files:,}", *map(str, own)]
+    jobs = list(zip(*races, strict=True))
+    means = (
+        _ratio(geometric_mean(race.ratio for race in job), any(race.was_stopped for race in job))
+        for job in jobs
     )
-    rows = [[job, *(figures.get(job, "") for figures in columns.values())] for job in jobs]
-    for row in (["Job", *columns], ["---"] * (len(columns) + 1), *rows):
-        print(f"| {' | '.join(row)} |")
-    print(flush=True)
+    yield ["**Geometric mean**", "", *(f"**{mean}**" for mean in means)]
+    worst = (min(job, key=lambda race: race.ratio) for job in jobs)
+    yield ["**Worst**", "", *(f"**{_ratio(race.ratio, race.was_stopped)}**" for race in worst)]
+
+
+def interface_rows(clones: Sequence[Path]) -> Iterator[list[str]]:
+    by_size = sorted(
+        clones, key=lambda clone: subprocess.check_output(["git", "-C", clone, "ls-files"]).count(b"\n")
+    )
+    columns = {}
+    for clone in dict.fromkeys([by_size[0], by_size[-1]]):
+        with _copy_of(clone) as bench:
+            columns[clone.name] = dict(at_each_interface(bench))
+    yield ["Job", *columns]
+    for job in columns[by_size[0].name]:
+        yield [job, *(column[job] for column in columns.values())]
+
+
+def scale_rows(files: int) -> Rows:
+    yield "Job", f"{files:,} files"
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch, "generated"))
+        # Apart, since a command's peak memory is never below that of the process that starts it.
+        generator = Path(__file__).with_name("generated_repository.py")
+        subprocess.run([sys.executable, generator, bench.folder, str(files)], check=True)
+        for name, job in (
+            ("First ", "scan"),
+            ("Repeat ", "scan"),
+            ("", "review"),
+            ("", "scan --format json"),
+        ):
+            cost = bench.run(ours(job))
+            yield f"{name}`{job}`", f"{cost.seconds:.1f} s, {cost.megabytes:,.0f} MB"
+        paths = changed_paths(bench)
+        bench.stage(paths)
+        yield from hook(bench, paths)
+        yield "`scan` right after a commit", f"{bench.run(ours('scan')).seconds:.1f} s"
+
+
+@contextmanager
+def _copy_of(clone: Path) -> Iterator[Bench]:
+    with tempfile.TemporaryDirectory() as scratch:
+        subprocess.run(["git", "clone", "-q", "--shared", clone, Path(scratch, "copy")], check=True)
+        yield Bench(Path(scratch, "copy"))
+
+
+def _ratio(ratio: float, is_lower_bound: bool) -> str:
+    digits = 2 if ratio < 1 else 1
+    return f"{'≥ ' if is_lower_bound else ''}{ratio:.{digits}f}{TIMES}"
+
+
+def _print_table(rows: Iterable[Sequence[str]]) -> None:
+    for number, row in enumerate(rows):
+        print(f"| {' | '.join(row)} |", flush=True)
+        if not number:
+            print(f"|{' --- |' * len(row)}")
+    print()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("clones", type=Path, nargs="*")
-    parser.add_argument("--generated", type=int, metavar="FILES", help="also this size, and a tenth of it")
+    parser.add_argument("clones", type=lambda text: Path(text).resolve(), nargs="*")
+    parser.add_argument("--only", choices=PARTS, action="append", metavar="PART", help="may be repeated")
+    parser.add_argument("--generated", type=int, default=50_000, metavar="FILES", help="default: %(default)s")
+    parser.add_argument(
+        "--patience",
+        type=float,
+        default=6,
+        metavar="TIMES",
+        help="stop bca's first run at so many times our own; default: %(default)s",
+    )
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        columns = {}
-        for clone in given.clones:
-            copy = Path(scratch, clone.resolve().name)
-            subprocess.run(["git", "clone", "-q", "--shared", clone, copy], check=True)
-            columns[copy.name] = against_rivals(Bench(copy))
-        if columns:
-            print_table(columns)
-        if given.generated:
-            sizes = {f"{files:,} files": files for files in (given.generated // 10, given.generated)}
-            for files in sizes.values():
-                generate(Path(scratch, str(files)), files)
-            print_table({name: at_scale(Bench(Path(scratch, str(files)))) for name, files in sizes.items()})
+    parts = given.only or PARTS
+    if not given.clones and set(parts) != {"scale"}:
+        parser.error("name some clones, or give --only scale")
+    if "rival" in parts:
+        _print_table(rival_rows(given.clones, given.patience))
+    if "interfaces" in parts:
+        _print_table(interface_rows(given.clones))
+    if "scale" in parts:
+        _print_table(scale_rows(given.generated))
 
 
 if __name__ == "__main__":
