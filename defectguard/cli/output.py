@@ -61,20 +61,20 @@ class Output:
         elif embed_source:
             raise DefectGuardError("--embed-source is for the HTML report: add --output report.html")
 
-    def deliver(self, result: Result, about: Sequence[Path] = ()) -> None:
-        """`about` has the paths that were judged, which a page names in its heading."""
+    def deliver(self, result: Result, about: Sequence[Path] = (), owners: Sequence[str] = ()) -> None:
+        """`about` has the paths that were judged. A page names them and the `owners` in its heading."""
         for notice in result.notices:
             tell(f"note: {notice}")
         if self.format == "json":
             self.send(import_module("defectguard.report.formats.json").pieces(result))
+        elif self.format == "html":
+            self.send([_page(result, about, owners)])
         else:
             self.send([self._render(result, about)])
 
     def _render(self, result: Result, about: Sequence[Path]) -> str:
         if self.format == "table":
             return _table(lay_out(result), for_stdout=self.file is None)
-        if self.format == "html":
-            return _page(result, about)
         render: Callable[..., str] = import_module(f"defectguard.report.formats.{self.format}").render
         if self.format == "markdown":
             return render(_with_links(result, about))
@@ -124,13 +124,16 @@ def _with_links(result: object, about: Sequence[Path]) -> Document:
     return check.lay_out(result, links.host if links and not links.unpushed else None)
 
 
-def _page(result: object, about: Sequence[Path]) -> str:
+def _page(result: object, about: Sequence[Path], owners: Sequence[str]) -> str:
     from defectguard.api.project import find_root
     from defectguard.report.formats import html
 
     root = find_root(about)
     names = dict.fromkeys(path.resolve().relative_to(root.parent).as_posix() for path in about)
-    return html.render(result, textwrap.shorten(", ".join(names), LONGEST_SUBJECT, placeholder=" ..."), root)
+    subject = textwrap.shorten(", ".join(names), LONGEST_SUBJECT, placeholder=" ...")
+    if owners:
+        subject += f" (the files of {', '.join(owners)})"
+    return html.render(result, subject, root)
 
 
 def _table(document: Document, *, for_stdout: bool) -> str:

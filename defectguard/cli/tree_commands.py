@@ -70,7 +70,7 @@ def scan(
                 progress=progress,
                 streamed=report.format == "json",
             )
-    report.deliver(result, about=paths)
+    report.deliver(result, about=paths, owners=settings.owner)
 
 
 @app.command()
@@ -177,7 +177,7 @@ def backtest(
     report = Output(format, output, inputs=[*paths, settings.source], formats=BACKTEST_FORMATS)
     with progress_bar() as progress:
         result = study.backtest(paths, at=at, settings=settings, progress=progress)
-    report.deliver(result, about=paths)
+    report.deliver(result, about=paths, owners=settings.owner)
 
 
 @app.command()
@@ -197,7 +197,7 @@ def trend(
     report = Output(format, output, inputs=paths, formats=TREND_FORMATS)
     with progress_bar() as progress:
         result = trending.trend(paths, years=years, settings=settings, progress=progress)
-    report.deliver(result, about=paths)
+    report.deliver(result, about=paths, owners=settings.owner)
 
 
 @app.command()

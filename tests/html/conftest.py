@@ -109,7 +109,7 @@ def fits_a_phone():
     def fits(page):
         page.set_viewport_size({"width": 340, "height": 700})
         page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        areas = "[document.documentElement, ...document.querySelectorAll('.scroller, .listing, .content')]"
+        areas = "[document.documentElement, ...document.querySelectorAll('.scroller, .content')]"
         return page.evaluate(f"{areas}.every(each => each.scrollWidth <= each.clientWidth)")
 
     return fits

@@ -55,3 +55,10 @@ def test_a_terminal_is_spared_the_page(monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     with pytest.raises(DefectGuardError, match=r"add --output report\.html"):
         Output("html", None, inputs=[], formats=["html"])
+
+
+@pytest.mark.parametrize("command", ["scan", "trend"])
+def test_a_page_on_one_teams_files_says_so(run, repo, project, function, command):
+    repo.commit("Add owners", {"CODEOWNERS": "src/ @org/core\n", "other.py": function("other")})
+    page = run(command, project, "--owner", "@org/core", "--format", "html")
+    assert "<h1>project (the files of @org/core)</h1>" in page

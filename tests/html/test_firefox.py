@@ -35,7 +35,7 @@ def firefox(tmp_path):
         driver.cleanup()
 
 
-def test_the_main_path(firefox, run, judged, tmp_path):
+def test_the_main_path(firefox, run, judged, function, tmp_path):
     def find(selector):
         return firefox.find_element(By.CSS_SELECTOR, selector)
 
@@ -48,6 +48,10 @@ def test_the_main_path(firefox, run, judged, tmp_path):
     scan, backtest = tmp_path / "scan.html", tmp_path / "backtest.html"
     run("scan", judged, "--embed-source", "--output", scan)
     run("backtest", judged, "--output", backtest)
+    trend, change = tmp_path / "trend.html", tmp_path / "change.html"
+    run("trend", judged, "--output", trend)
+    (judged / "late.py").write_text(function("late", 4))
+    run("check", "-C", judged, "--embed-source", "--output", change)
 
     firefox.navigate(scan.as_uri())
     folder = firefox.find_element(By.XPATH, "//*[@id='labels']//span[.='pkg1/']")
@@ -78,3 +82,10 @@ def test_the_main_path(firefox, run, judged, tmp_path):
     firefox.navigate(backtest.as_uri())
     wait_for("#gain .legend", "past fixes")
     wait_for("#totals", "for size")
+
+    firefox.navigate(f"{trend.as_uri()}#folder=pkg1")
+    wait_for("#verdict-title", "in pkg1")
+    wait_for("#work .legend", "other changes")
+
+    firefox.navigate(change.as_uri())
+    wait_for("#reading .added.marked", "late")

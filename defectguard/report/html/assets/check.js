@@ -63,7 +63,7 @@ function showCaveats() {
     links && !result.head
       ? `This change is not committed, so ${links.host.name} lacks its lines.`
       : linkCaveat(),
-    !hasSource && "Check with --embed-source to show the lines here.",
+    !hasSource && "The code is not in this page: --embed-source adds it.",
   ];
   fill(byId("link-caveat"), entries.length && caveats.filter(Boolean).join(" "));
 }

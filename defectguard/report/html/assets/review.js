@@ -19,9 +19,10 @@ function functionFacts(inside) {
   return facts.filter(Boolean).join("; ");
 }
 
-/** Code without fixes of its own is on the list for its file's sake. */
+/** Code without fixes of its own is on the list for its file's sake, unless that is low. */
 function entryReasons({ file, inside }) {
-  const ofFile = !inside?.fixes.length && `the file: ${file.reasons.split("; ")[0]}`;
+  const isForFile = !inside || (!inside.fixes.length && file.level !== "low");
+  const ofFile = isForFile && `the file: ${file.reasons.split("; ")[0]}`;
   return [inside && functionFacts(inside), ofFile].filter(Boolean).join("; ");
 }
 
