@@ -43,9 +43,13 @@ def test_charts_are_neither_split_nor_cropped(open_report, printed, judged):
     assert [len(re.findall("Lines read|Predicted chance", text)) for text in sheets] == titles
 
 
-def test_an_open_panel_is_printed_whole_and_alone(open_report, project):
-    page = open_report("scan", project, "--embed-source", view="#file=web/ui/view.js")
+def test_an_open_panel_is_printed_whole_and_alone(open_report, project, tmp_path):
+    report = tmp_path / "lcov.info"
+    report.write_text("SF:gone.py\nDA:1,1\nend_of_record\n")
+    page = open_report("scan", project, "--embed-source", "--coverage", report, view="#file=web/ui/view.js")
     with pypdfium2.PdfDocument(page.pdf()) as pdf:
         text = "".join(sheet.get_textpage().get_text_bounded() for sheet in pdf)
     assert text.count("return x ? 1 : 2;") == len(re.findall(r"show \d+-\d+", text)) == 30
     assert "What to read first" not in text
+    assert "matches no file" in page.inner_text("#notices")
+    assert "matches no file" not in text

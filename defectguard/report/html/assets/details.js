@@ -56,7 +56,8 @@ function showDetails() {
   panelContent.focus();
   const marked = panel.querySelector(".line.marked");
   if (marked) marked.scrollIntoView({ block: "center" });
-  else if (chosen) byId("story-title").scrollIntoView();
+  else if (!byId("story").hidden) byId("story-title").scrollIntoView();
+  else panel.querySelector("tr:has([aria-current])")?.scrollIntoView({ block: "nearest" });
 }
 
 /** Stays in sight above the content, with the ways to the code. */

@@ -60,7 +60,7 @@ function placeOf(file, spans = [], inside = null) {
 const MEANINGS = {
   risk: scan.hasChances
     ? "the chance of a bug fix in the next 12 months"
-    : "a score for comparing files, and not the chance of a bug",
+    : "a score for ranking, and not the chance of a bug",
   lines: "the length, with comments and blank lines",
   complexity: "the number of paths through the code",
   changes: `commits or merged pull requests that changed it since ${scan.history.since}`,

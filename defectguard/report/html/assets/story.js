@@ -1,8 +1,9 @@
 // The story of the chosen function: its figures, its tests and its complexity over time.
 
 function showStory(file, chosen) {
-  byId("story").hidden = byId("to-story").hidden = !chosen;
-  if (!chosen) return;
+  const hasStory = chosen && (hasHistory || chosen.coverage !== undefined);
+  byId("story").hidden = byId("to-story").hidden = !hasStory;
+  if (!hasStory) return;
   const { span, story, coverage, uncovered } = chosen;
   fill(byId("story-title"), "The story of ", element("code", chosen.name));
   fill(
