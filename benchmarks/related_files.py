@@ -49,7 +49,8 @@ def measure(clone, wanted):
                 continue
             [before], base = scorer.histories([change.base]), BaseFiles(objects, change.base)
             if for_tests:
-                named = [each.path for each in RelatedFiles(product, before, base).tests({})]
+                functions = checker.review_commit(change.id, before).functions  # of product code alone
+                named = [each.path for each in RelatedFiles(product, before, base).tests(functions, {})]
                 counts.update(tested=1, named=len(named))
                 counts.update(first=not tests.isdisjoint(named[:1]), three=not tests.isdisjoint(named))
             if for_partners:

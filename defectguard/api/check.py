@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -223,7 +223,10 @@ class Checker:
                     review, undone, Intent(self._repository, parents, tip)
                 )
                 result = replace(result, findings=found, silenced=silenced)
-                result = self._with_related(result, diffs, asked - skipped.keys(), before, files)
+                edits = [
+                    each for each in own_footprints(diffs) if each.path in asked and each.path not in skipped
+                ]
+                result = self._with_related(result, RelatedFiles(edits, before, files), review, diffs[0])
             added = changed_files([diff.patch() for diff in diffs], contents, skipped, before)
             added = [each for each in added if part.was_asked(each.edit.path)]
             reading = read_change(self.project, self._objects, tip, added, review)
@@ -241,15 +244,11 @@ class Checker:
         return replace(result, files=len(asked - skipped.keys()), skipped=left_out, notices=notices)
 
     def _with_related(
-        self, result: CheckResult, diffs: Sequence[Diff], product: Set[str], before: History, files: BaseFiles
+        self, result: CheckResult, related: RelatedFiles, review: Review, diff: Diff
     ) -> CheckResult:
-        related = RelatedFiles(
-            [each for each in own_footprints(diffs) if each.path in product], before, files
-        )
-        now = {each.old_path: each.path if each.blob else None for each in diffs[0].footprints}
-        return replace(
-            result, tests=related.tests(now), partners=related.partners(now, self.scorer.product.kinds)
-        )
+        now = {each.old_path: each.path if each.blob else None for each in diff.footprints}
+        partners = related.partners(now, self.scorer.product.kinds)
+        return replace(result, tests=related.tests(review.functions, now), partners=partners)
 
     def _with_risk(self, result: CheckResult, facts: ChangeFacts, before: History) -> CheckResult:
         if not facts.is_empty:

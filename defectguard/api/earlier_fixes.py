@@ -19,7 +19,14 @@ from defectguard.risk.changes.findings import EarlierFix
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.guards import Guard, guard_in
 from defectguard.risk.changes.likely_tests import holds_tests
-from defectguard.risk.changes.undoing import Undoing, brings_back, rewritten_lines, surroundings, undoing
+from defectguard.risk.changes.undoing import (
+    Undoing,
+    alters_logic,
+    brings_back,
+    rewritten_lines,
+    surroundings,
+    undoing,
+)
 
 _MOST_FIXES = 30  # of one file, the newest
 _NEAR_SHARE = 0.4  # of a fix's lines: with fewer near the change, its contents are not even read
@@ -81,7 +88,9 @@ class EarlierFixes:
             if is_small and (lines := rewritten_lines(fix, trace.wrote & own, change)):
                 return EarlierFix(trace.position, trace.fix, lines, _place(change.edit, lines[0]))
         revert = findings.fresh_revert(record)
-        return EarlierFix(revert.position, revert.change, [], None) if revert else None
+        return (
+            EarlierFix(revert.position, revert.change, [], None) if revert and alters_logic(change) else None
+        )
 
     def guard(self, position: int) -> Guard | None:
         """Of the fix's test files, one that the change takes the test out of comes first."""

@@ -35,6 +35,9 @@ class BaseFiles:
         """As git takes it on a line of its own, which a line break in the path would end."""
         return f"{self.commit}:{path}".replace("\n", " ")
 
+    def blob(self, path: str) -> str:
+        return self._objects.git.answer("rev-parse", "--verify", "-q", self.blob_name(path)) or ""
+
     def holding(self, path: str) -> str | None:
         return path if path in self._paths else None
 

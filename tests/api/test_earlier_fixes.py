@@ -196,7 +196,7 @@ def test_a_function_with_a_revert_in_its_past_gets_advice_but_landing_again_undo
     revert = fixed.git("rev-parse", "HEAD")
     fixed.git("checkout", "HEAD~", "--", ".")
     assert [(each.kind, each.fix) for each in check(fixed.path).findings] == [("fix-prone", revert)]
-    fixed.write({"stats.py": FIXED.replace("total / len(items)", "round(total / len(items))")})
+    fixed.write({"stats.py": FIXED.replace("total / len(items)", "100 * total / len(items)")})
     [finding] = check(fixed.path).findings
     assert finding.headline == "has had a change reverted"
     assert 'Revert "Cache the total"' in finding.evidence[0]

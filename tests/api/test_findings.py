@@ -90,6 +90,15 @@ def test_scattered_growth_points_at_its_densest_part_unless_it_is_slight(repo, f
     assert [each.next_step for each in check(repo.path).findings] == steps
 
 
+@pytest.mark.parametrize("new", ["if bad{0}:\n        raise Wrong({0})", "elif odd{0}:\n        value = {0}"])
+def test_a_few_guards_or_links_of_an_else_if_chain_are_no_worsening(repo, function, new):
+    source = function("solve", 13).replace("if value > 4", "elif value > 4")
+    repo.commit("Start", {"app.py": source})
+    added = "".join(f"    {new.format(step)}\n" for step in range(3))
+    change(repo, "app.py", "    if value > 7:", f"{added}    if value > 7:")
+    assert found(repo) == []
+
+
 def test_growth_with_no_block_to_move_asks_for_tests(repo, function):
     repo.commit("Start", {"app.py": function("solve", 30)})
     for step in range(0, 27, 3):

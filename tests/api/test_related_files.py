@@ -62,6 +62,15 @@ def test_a_test_that_is_new_with_its_file_is_named(project):
     )
 
 
+def test_the_test_of_the_edited_function_comes_before_its_files_usual_one(repo, function):
+    repo.commit("Start", {"app.py": function("rare") + function("busy")})
+    for step, name in enumerate(["rare"] * 3 + ["busy"] * 4):
+        repo.write({f"tests/test_{name}.py": f"check({step})\n"})
+        repo.edit("Extend", "app.py", f"{name}_step_0", f"{name}_step_0 + {step}")
+    repo.write({"app.py": repo.read("app.py").replace("rare_step_1", "rare_step_1 * 2")})
+    assert named(repo)[0] == ("tests/test_rare.py", "came with 3 of the last 3 tested changes to rare")
+
+
 def test_three_at_most_and_none_for_a_file_that_no_test_goes_with(project):
     edit(project, "src/horn.py")
     assert named(project) == []
@@ -101,8 +110,9 @@ def test_a_partner_is_named_only_after_many_shared_changes_and_never_gates(repo,
     assert check(repo.path).partners == []
 
 
-def test_a_file_that_often_changes_alone_has_no_partner(repo):
-    alone = [(f"Tune {step}", "Ada", {"src/encode.py": f"z = {step}\n"}) for step in range(5)]
+@pytest.mark.parametrize("loner", ["src/encode.py", "src/decode.py"])
+def test_files_are_no_partners_if_either_lately_changed_alone(repo, loner):
+    alone = [(f"Tune {step}", "Ada", {loner: f"z = {step}\n"}) for step in range(5)]
     repo.commit_quickly([*grow(["src/encode.py", "src/decode.py"], 12), *alone], days=1)
     edit(repo, "src/encode.py")
     assert check(repo.path).partners == []

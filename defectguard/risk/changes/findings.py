@@ -77,8 +77,12 @@ def worsened_level(case: Case) -> Level | None:
     level = _level_of_growth(edit, least)
     if level is None or edit.gained >= MUCH_WORSE:
         return level
-    # One more option of a parser, or a longer condition, is nothing that a reviewer would have moved out.
-    if edit.gained - branches_in_new_cases(edit) < least or not writes_a_block(edit):
+    # A guard, a longer condition or one more option of a parser is nothing that a reviewer would move out.
+    if (
+        adds_only_guards(edit)
+        or edit.gained - branches_in_new_cases(edit) < least
+        or not writes_a_block(edit)
+    ):
         return None
     return level
 

@@ -11,7 +11,7 @@ _NAME_WEIGHT = 0.6
 _FOLDER_SHARE = 0.4  # of the likeness of two paths
 _RIVAL_SHARE = 0.8  # of the best likeness, for a test that has only its name to show
 _TELLING_WORD = 3  # letters
-_LEAST_SCORE, _LEAST_OF_BEST = 0.05, 0.1
+_LEAST_SCORE, _LEAST_OF_BEST = 0.05, 0.05
 _SURE_SCORE, _SURE_OF_BEST = 0.3, 0.5
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _TEST_WORDS = frozenset({"test", "spec", "unittest", "unit", "src", "lib", "main", "pkg"})
@@ -34,6 +34,7 @@ class Subject(NamedTuple):
     path: str
     past: Sequence[TestedChange]  # newest first
     weight: float = 1.0
+    function: str | None = None  # if the past is that of one function of the file
 
 
 class LikelyTest(NamedTuple):
@@ -89,7 +90,7 @@ def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
     total = _PRIOR_CHANGES
     for age, (tests, breadth) in enumerate(subject.past):
         # A wide change says little about any one of its files.
-        weight = _DECAY**age / max(breadth, 1)
+        weight = _DECAY**age / max(breadth, 1) ** 0.5
         total += weight
         runnable = list(filter(holds_tests, tests))
         for test in runnable:

@@ -9,7 +9,7 @@ from defectguard.risk.changes.function_edits import Function, FunctionEdit
 _PUNCTUATION = frozenset("(){},;")
 _STRING = re.compile(r"""([A-Za-z]{0,2})["']+(.*?)["']+""", re.DOTALL)
 _LITERALS = frozenset({"true", "false", "null", "nil", "none", "nullptr", "undefined", "this", "self"})
-_CASE = re.compile(r"\s*(?:case|when)\s+[^\s=]")
+_CASE = re.compile(r"\s*(?:(?:case|when)\s+[^\s=]|\}?\s*(?:else\s*if|elif|elsif)\b)")
 _MOST_GUARDS = 3
 _CONDITIONS = frozenset({"if", "unless", "guard"})
 _EXITS = frozenset({"return", "raise", "throw", "continue", "break", "goto", "next", "panic"})
@@ -30,7 +30,7 @@ def adds_only_guards(edit: FunctionEdit) -> bool:
 
 
 def branches_in_new_cases(edit: FunctionEdit) -> int:
-    """Those in the cases that the edit adds to a switch of an old function."""
+    """Those in the cases that the edit adds to a switch or an else-if chain of an old function."""
     old, text = edit.old, edit.new.text
     if old is None or not any(_CASE.match(old.text.lines[line]) for line in old.text.own_lines(old.index)):
         return 0

@@ -17,7 +17,7 @@ _ALIKE_SHARE = 1 / 3
 _GLUE = frozenset(
     {*"(){}[]:.=", "->", "::", "=>", "as", "self", "this", "await", "return", "const", "let", "var"}
 )
-_OPERATORS = BRANCHING | JOINING | {*"+-*/%!", "not", "==", "!=", "===", "!==", "<=", ">=", "??"}
+_OPERATORS = BRANCHING | JOINING | {*"+-*/%!<>", "not", "==", "!=", "===", "!==", "<=", ">=", "??"}
 
 
 class Undoing(NamedTuple):
@@ -90,14 +90,23 @@ def brings_back(revert: EditText, change: EditText) -> bool:
 
 
 def _alters_the_cure(fix: EditText, change: EditText, hunk: Hunk) -> bool:
-    """It drops an operator, a value or many names that the fix brought, or works new logic into its lines."""
+    """It drops an operator or a value that the fix brought, or works a new one into its lines."""
     cure = (_tokens(fix.gained.elements()) - _tokens(fix.lost.elements())).keys()
     was, now = _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
     dropped = {token for token in cure & (was - now).keys() if not _is_reworded(token, now, change)}
-    if not all(map(is_name, dropped)) or len(dropped) > _ALIKE_SHARE * sum(map(is_name, cure)):
+    if not all(map(is_name, dropped)) or (dropped and not now):
         return True
-    is_local = len(change.removed[hunk]) <= NEAR
-    return is_local and not _OPERATORS.isdisjoint(now - was)
+    return len(change.removed[hunk]) <= NEAR and any(map(_is_logic, now - was))
+
+
+def alters_logic(change: EditText) -> bool:
+    """More than names and types: it has more lines than it had, or other operators or numbers."""
+    was, now = _tokens(change.lost.elements()), _tokens(change.gained.elements())
+    return change.gained.total() > change.lost.total() or any(map(_is_logic, (now - was) + (was - now)))
+
+
+def _is_logic(token: str) -> bool:
+    return token in _OPERATORS or token[0].isdigit()
 
 
 def _is_reworded(token: str, now: Iterable[str], change: EditText) -> bool:
