@@ -147,7 +147,7 @@ class FunctionJudge:
         now = _owner(after, line)
         if not undoing.restored and was != NO_FUNCTION:  # the gap may be at the end of its function
             namesakes = [at for at in range(len(after.functions)) if after.name(at) == before.name(was)]
-            now = min(namesakes, key=lambda at: _distance(after, at, line), default=now)
+            now = min(namesakes, key=lambda at: _distance(after, at, line), default=NO_FUNCTION)
         if now != NO_FUNCTION:
             line = min(max(line, after.functions[now].start_line - 1), after.functions[now].end_line - 1)
         record = self._record(Function(edit.old_path, edit.old_blob, before, was), history)

@@ -140,6 +140,14 @@ def test_a_fix_that_leaves_with_a_feature_defined_elsewhere_is_not_undone(repo):
     assert kinds(repo) == []
 
 
+def test_a_fix_whose_helper_gives_way_to_another_is_not_undone(repo):
+    helper = "\n\ndef blank(text):\n    if text is None:\n        return True\n    return not text.strip()\n"
+    repo.commit("Start", {"stats.py": BUGGY})
+    repo.commit("Fix blanks", {"stats.py": BUGGY.replace("sum(items)", "sum(filter(blank, items))") + helper})
+    repo.write({"stats.py": BUGGY.replace("sum(items)", "sum(filter(str.isspace, items))")})
+    assert "undoes-fix" not in kinds(repo)
+
+
 def test_a_declared_revert_is_quiet_before_and_after_its_commit(fixed):
     start = fixed.git("rev-parse", "HEAD")
     fixed.git("revert", "--no-commit", fixed.fix)

@@ -49,6 +49,8 @@ def undoing(fix: EditText, at: Set[int], change: EditText, others: Sequence[Edit
     size, undone = fix.gained.total() + fix.lost.total(), taken.total() + back.total()
     if undone < _UNDONE_SHARE * size:
         return None
+    if not back and (fix.gained - taken) & (change.lost - taken):
+        return None  # the rest of it is rewritten, as when a helper gives way to another
     hunks = [
         hunk
         for hunk in near
