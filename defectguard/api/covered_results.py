@@ -1,12 +1,13 @@
 """The results on a tree, with what its coverage reports say. Coverage changes no score there."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Collection
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from defectguard.api.coverage import Coverage, FileCoverage
 from defectguard.api.project import Project
 from defectguard.api.results import (
     Entry,
@@ -17,6 +18,9 @@ from defectguard.api.results import (
     ReviewResult,
     ScanResult,
 )
+
+if TYPE_CHECKING:
+    from defectguard.api.coverage import FileCoverage
 
 Lines = TypeVar("Lines", Region, Entry)
 
@@ -54,6 +58,8 @@ def covered_explanation(result: Explanation, project: Project) -> Explanation:
 def _read(project: Project, paths: Collection[str]) -> tuple[dict[str, FileCoverage], list[str]]:
     if not project.settings.coverage:
         return {}, []
+    from defectguard.api.coverage import Coverage  # its readers are slow to import
+
     tree = project.disk_tree()
     coverage = Coverage(project, tree.paths)
     found = {path: coverage.of(path, tree.read([path])[0] or b"") for path in paths}

@@ -62,11 +62,7 @@ class RememberedScan:
             return None
         rules = [".git-blame-ignore-revs", *(path for path in tree.paths if path.endswith(".gitattributes"))]
         inputs = [
-            (
-                installed_packages(),
-                platform.node(),
-                model,
-            ),  # the last digits of a score depend on the machine
+            (installed_packages(), model, platform.node()),  # machines differ in a score's last digits
             (project.root, project.selection_key, settings, self._question),
             (self._head, repository and (repository.git.run("version"), sorted(repository.shallow_commits))),
             (tree.paths, tree.read(rules), unread_settings_files(project, sources.found)),

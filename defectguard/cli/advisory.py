@@ -31,7 +31,7 @@ def status_apart(run: Callable[[], int]) -> int:
     except OSError:
         return run()
     if not child:
-        raise SystemExit(run())
+        os._exit(run())  # all that it wrote is flushed, and tearing Python down would only delay the commit
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if status < 0:
         tell(f"error: defectguard was ended by signal {-status}")

@@ -8,27 +8,39 @@ import typer
 from defectguard import __version__
 from defectguard.cli.streams import show
 
-_MODULES = (
-    "tree_commands",
-    "change_commands",
-    "paper_commands",
-    "editor_command",
-    "agent_commands",
-    "action_command",
-)
+_COMMANDS = {
+    "tree_commands": ("scan", "review", "explain", "backtest", "trend", "train"),
+    "change_commands": ("check", "commits", "hook"),
+    "paper_commands": ("benchmark",),
+    "editor_command": ("lsp",),
+    "agent_commands": ("mcp", "agent-hook"),
+    "action_command": ("action",),
+}
 
 
 def make_app(first_word: str = "") -> typer.Typer:
     """With all commands, or only the one that this word names: building the others slows a short run."""
-    app = typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["--help", "-h"]})
+    home = next((module for module, names in _COMMANDS.items() if first_word in names), None)
+    app = typer.Typer(
+        rich_markup_mode=None,
+        add_completion=not home,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
     app.callback(invoke_without_command=True)(start)
-    for module in _MODULES:
-        commands: typer.Typer = import_module(f"{__package__}.{module}").app
-        for command in commands.registered_commands:
-            if command.callback and command.callback.__name__.replace("_", "-") == first_word:
-                app.registered_groups, app.registered_commands = [], [command]
-                return app
-        app.add_typer(commands)
+    if home:
+        app.registered_commands = [
+            command
+            for command in _app_of(home).registered_commands
+            if command.callback and command.callback.__name__ == first_word.replace("-", "_")
+        ]
+    else:
+        for module in _COMMANDS:
+            app.add_typer(_app_of(module))
+    return app
+
+
+def _app_of(module: str) -> typer.Typer:
+    app: typer.Typer = import_module(f"{__package__}.{module}").app
     return app
 
 

@@ -42,8 +42,8 @@ _STOP = r"(?:\s*$|\s*[^\w\s]|\s+do[ ]not\b)"
 # A banner stops here, or names its maker. Prose goes on: "Generated code is skipped".
 _ENDS = rf"(?={_STOP}|\s+(?:by|from|with|using|via|for|automatically|and)\b|\s+(?:on|at)\b.{{0,12}}\d)"
 # A line of the opening comments that is a banner by itself.
-_BANNER = re.compile(
-    rf"""(?:\S+\.\w+\ |this\ file\ is\ )?(?:automatically\ )?@generated(?:\ {_THING}|\ SignedSource)?{_ENDS}
+_BANNER = rf"""(?ix)
+      (?:\S+\.\w+\ |this\ file\ is\ )?(?:automatically\ )?@generated(?:\ {_THING}|\ SignedSource)?{_ENDS}
       | (?:(?:warning|note|notice|attention|important|caution)\W+)?(?:do\ not\ (?:edit|modify)[\w ]*\W+)?
         (?:
             {_SELF}\ (?:is|was|has\ been)\ {_GENERATED}\b(?!\ {_THING}\ \w)
@@ -56,20 +56,16 @@ _BANNER = re.compile(
       | do\ not\ edit\ this\ file\W+it\ (?:is|was)\ {_GENERATED}
       | a\ (?:bison\ parser,\ made\ by|lexical\ scanner\ generated\ by)
       | form\ implementation\ generated\ from\ reading\ ui\ file
-    """,
-    re.I | re.X,
-)
+    """
 # Weaker wordings, which need a warning against editing this file beside them.
-_CLAIM = re.compile(
-    rf"(?:(?:code|file) |do not (?:edit|modify)\W+)?{_GENERATED}(?: (?:\w+ )?{_THING})?{_ENDS}", re.I
-)
-_WARNING = re.compile(
-    rf"""(?:do\ not|don't|never)\ (?:\w+\ )?(?:edit|modify|change)
+_CLAIM = rf"(?i)(?:(?:code|file) |do not (?:edit|modify)\W+)?{_GENERATED}(?: (?:\w+ )?{_THING})?{_ENDS}"
+_WARNING = rf"""(?ix)
+      (?:do\ not|don't|never)\ (?:\w+\ )?(?:edit|modify|change)
         (?:(?:\ it)?(?:{_STOP}|\ (?:manually|by\ hand|directly))|\ (?:this|the\ (?:file|class|contents)))
       | (?-i:DO\ NOT\ (?:EDIT|MODIFY)) | (?:changes|edits|modifications|file)\b[^.]*will\ be\ (?:lost|overwr)
-    """,
-    re.I | re.X,
-)
+    """
+# The three patterns above are slow to compile, and few files need them.
+_IN_EVERY_BANNER = re.compile("generated|made by", re.I)
 _SECTION = re.compile(r"\b(?:section|block|region|partially|partly|originally|initially)\b", re.I)
 
 # How the loaders that browserify and webpack put at the top of their output begin.
@@ -119,8 +115,10 @@ def why_conflicted(text: str) -> str | None:
 def _has_banner(head: str) -> bool:
     lines = list(_opening_comment_lines(head))
     return any(
-        _BANNER.match(line) or (_CLAIM.match(line) and _WARNING.search(" ".join(lines[index : index + 4])))
+        re.match(_BANNER, line)
+        or (re.match(_CLAIM, line) and re.search(_WARNING, " ".join(lines[index : index + 4])))
         for index, line in enumerate(lines)
+        if _IN_EVERY_BANNER.search(line)
         if not _SECTION.search(line) and not (index and _continues(lines[index - 1], line))
     )
 

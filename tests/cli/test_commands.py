@@ -26,6 +26,11 @@ def test_the_list_of_commands_cuts_no_sentence_short(cli):
     assert "trend" in listed and "..." not in listed
 
 
+def test_each_command_can_be_built_alone():
+    names = typer.main.get_command(make_app()).commands.keys() - {"datasets"}
+    assert all(list(typer.main.get_command(make_app(name)).commands) == [name] for name in names)
+
+
 def test_completion(cli):
     env = {"_DEFECTGUARD_COMPLETE": "complete_bash", "COMP_WORDS": "defectguard scan --method c"}
     assert cli.run(env=env | {"COMP_CWORD": "3"}).stdout.split() == ["coral", "ccpdp"]

@@ -7,7 +7,8 @@ from defectguard.text import decode
 
 # Matched only so that no comment is seen inside them.
 STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`\n]*+`|\\."""
-_LONG_STRING = rb"""\"{3}(?s:.*?)\"{3}|'{3}(?s:.*?)'{3}"""
+_LONG_STRING = rb'"""(?s:.*?)"""|' + rb"'''(?s:.*?)'''"
+_STRING_STARTS = b"\"'`\\"  # and no comment starts with one of these
 
 _SLASHES = rb"/(?<!:/)/(?!go:)[^\n]*|/(?<![\w*/.\]]/)\*(?!\])(?s:.*?)(?:\*/|\Z)"
 # The stars down a block comment stand one space right of the code, unlike most multiplications'.
@@ -73,7 +74,8 @@ def code_lines(path: str, content: bytes) -> list[str]:
 
 
 def _blanked(found: re.Match[bytes]) -> bytes:
-    return found[0] if found.lastgroup == "code" else b"\n" * found[0].count(b"\n")
+    text = found[0]
+    return text if text[0] in _STRING_STARTS else b"\n" * text.count(b"\n")
 
 
 @lru_cache(1024)
@@ -85,4 +87,5 @@ def _pattern_for(path: str) -> re.Pattern[bytes]:
 
 @cache
 def _compiled(comments: tuple[bytes, ...]) -> re.Pattern[bytes]:
-    return re.compile(b"|".join([*comments, rb"(?P<code>%s|%s)" % (_LONG_STRING, STRING)]))
+    """While every alternative starts with a plain character, `re` skips quickly to the next of those."""
+    return re.compile(b"|".join([*comments, _LONG_STRING, STRING]))

@@ -5,7 +5,7 @@ A comparison is a commit's id or, to compare it with something other than its pa
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from functools import partial
 
 import msgspec
@@ -42,13 +42,27 @@ class Diffs:
         self._known: dict[str, Diff] = {}
 
     def of(self, comparisons: Sequence[str]) -> list[Diff]:
-        if wanted := [each for each in dict.fromkeys(comparisons) if each not in self._known]:
-            stored = self._store.load(self._space, wanted, _DECODER.decode)
-            arrived = self.arrived([diff.missing for diff in stored.values() if diff.missing])
-            self._known |= {key: diff for key, diff in stored.items() if diff.missing not in arrived}
-            if unread := [each for each in wanted if each not in self._known]:
-                self._read(unread)
+        for _ in self.read(comparisons):
+            continue
         return [self._known[each] for each in comparisons]
+
+    def read(self, comparisons: Sequence[str]) -> Generator[Container[str], None, None]:
+        """Yields all that are ready, at first and after each batch. The workers go on meanwhile."""
+        wanted = [each for each in dict.fromkeys(comparisons) if each not in self._known]
+        stored = self._store.load(self._space, wanted, _DECODER.decode)
+        arrived = self.arrived([diff.missing for diff in stored.values() if diff.missing])
+        self._known |= {key: diff for key, diff in stored.items() if diff.missing not in arrived}
+        yield self._known
+        if not (unread := [each for each in wanted if each not in self._known]):
+            return
+        batches, done = list(_batches(unread)), 0
+        with self._open() as objects:
+            for packed in map_batches(partial(_packed_diffs, objects), batches, len(batches)):
+                self._store.put(self._space, packed)
+                self._known |= {key: _DECODER.decode(diff) for key, diff in packed.items()}
+                done += len(packed)
+                self._advance(done, len(unread))
+                yield self._known
 
     def arrived(self, missing: Sequence[str]) -> set[str]:
         """Those of these blobs that the clone has by now."""
@@ -58,15 +72,6 @@ class Diffs:
             return {
                 blob for blob, size in zip(missing, objects.sizes(missing), strict=True) if size is not None
             }
-
-    def _read(self, comparisons: list[str]) -> None:
-        batches, done = list(_batches(comparisons)), 0
-        with self._open() as objects:
-            for packed in map_batches(partial(_packed_diffs, objects), batches, len(batches)):
-                self._store.put(self._space, packed)
-                self._known |= {key: _DECODER.decode(diff) for key, diff in packed.items()}
-                done += len(packed)
-                self._advance(done, len(comparisons))
 
 
 def pending_diffs(scratch: Objects, comparisons: Sequence[str]) -> dict[str, Diff]:

@@ -1,6 +1,8 @@
 """The history of any commit, from the pages that the cache has and those that must be written."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from itertools import chain
 
 import msgspec
 from msgspec.structs import replace
@@ -8,6 +10,7 @@ from msgspec.structs import replace
 from defectguard.cache.store import Store
 from defectguard.cache.versions import space_for
 from defectguard.repo.changes.committed import Diffs
+from defectguard.repo.changes.patches import Diff
 from defectguard.repo.git.repository import Objects, Repository
 from defectguard.repo.history.commits import DAY, YEAR, Commit, Graph
 from defectguard.repo.history.history import WINDOW_DAYS, History
@@ -18,6 +21,8 @@ from defectguard.repo.history.rules import Rules, as_counted
 MOST_CHANGES = 20_000  # the page that reaches this number is the last, unless a year is not yet full
 _GAPS_ASKED_EACH_RUN = 200  # with more, only a new pack is a reason to ask git again
 _LAST_USED = "last used"
+
+_Draft = tuple[list[Landing], tuple[str, int] | None]  # of a page: its changes, and the landmark before it
 
 
 class Archive:
@@ -36,7 +41,7 @@ class Archive:
         self._repository, self._store = repository, store
         self._plan: dict[str, list[str]] = {}
         self._pages: dict[str, Page] = {}  # by commit
-        self._unwritten: dict[str, tuple[list[Landing], tuple[str, int] | None]] = {}
+        self._unwritten: dict[str, _Draft] = {}
 
     def histories(self, commits: Sequence[str | None]) -> list[History]:
         """None stands for the time before the first commit. All that is new is read in one go."""
@@ -121,9 +126,19 @@ class Archive:
         return arrived
 
     def _write(self) -> None:
+        """Each page as soon as its diffs are there, while the workers make the rest."""
         unwritten, self._unwritten = self._unwritten, {}
-        landed = [each for landings, _ in unwritten.values() for each in self._inside(landings)]
-        diffs = self.diffs.of([each.comparison for each in landed])
+        waiting = {
+            name: [each.comparison for each in self._inside(landings)]
+            for name, (landings, _) in unwritten.items()
+        }
+        with closing(self.diffs.read(list(chain.from_iterable(waiting.values())))) as reading:
+            for known in reading:
+                ready = [name for name, needed in waiting.items() if all(each in known for each in needed)]
+                diffs = self.diffs.of([each for name in ready for each in waiting.pop(name)])
+                self._write_pages({name: unwritten[name] for name in ready}, diffs)
+
+    def _write_pages(self, unwritten: Mapping[str, _Draft], diffs: Sequence[Diff]) -> None:
         kinds = self.rules.kinds({each.path for diff in diffs for each in diff.footprints})
         written = {
             name: replace(self._page(landings, kinds), previous=previous)
