@@ -110,7 +110,7 @@ def _stories(scored: ScoredTree, regions: RegionScores, risks: Sequence[FileRisk
     if not scored.facts.history:
         return {}
     layout, order = regions.layout, regions.order()
-    bought = order[np.cumsum((layout.ends - layout.starts)[order]) <= DEFAULT_BUDGET]
+    bought = order[np.cumsum(layout.region_lines[order]) <= DEFAULT_BUDGET]
     bought = bought[layout.region_function[bought] >= 0]
     expected = np.bincount(layout.region_function[bought], regions.expected[bought])
     leading = [
@@ -130,8 +130,8 @@ def _reading_order(
         file=[rank[each] for each in layout.files[file].tolist()],
         function=[position[number] for number in layout.region_function[order].tolist()],
         start_line=(layout.starts[order] - layout.first_lines[file] + 1).tolist(),
-        lines=(layout.ends - layout.starts)[order].tolist(),
-        fix_share=(regions.expected[order] / np.sum(regions.expected)).tolist(),
+        lines=layout.region_lines[order].tolist(),
+        fix_share=regions.fix_shares[order].tolist(),
         boilerplate=regions.boilerplate[order].tolist(),
     )
 

@@ -18,10 +18,14 @@ class Budget:
     @classmethod
     def parse(cls, budget: int | str) -> "Budget":
         text = str(budget).strip().lower()
-        if (found := _LINES.fullmatch(text)) and (lines := int(re.sub(r"\D", "", found[1]))):
-            return cls(lines=lines)
-        if (found := _SHARE.fullmatch(text)) and 0 < (percent := float(found[1].replace(",", "."))) <= 100:
-            return cls(share=percent / 100)
+        if found := _LINES.fullmatch(text):
+            lines = int(re.sub(r"\D", "", found[1]))
+            if lines:
+                return cls(lines=lines)
+        if found := _SHARE.fullmatch(text):
+            percent = float(found[1].replace(",", "."))
+            if 0 < percent <= 100:
+                return cls(share=percent / 100)
         raise DefectGuardError(
             f"the budget must be a number of lines, such as 500, or a share up to 100%, not {budget!r:.40}"
         )

@@ -12,10 +12,9 @@ from defectguard.datasets.coverage_reports import FileReport, read_report
 from defectguard.metrics.languages import suffix_of
 from defectguard.repo.changes.comments import code_lines
 from defectguard.repo.paths import real_path
-from defectguard.risk.wording import counted
+from defectguard.risk.wording import first_few
 from defectguard.text import decode
 
-_MOST_NAMED = 3
 _FEWEST_TO_BE_WHOLE = 20  # a report that lists this many lines with no gap lists every line of the file
 
 
@@ -139,6 +138,4 @@ def _saved_at(file: Path) -> float:
 
 
 def _some(paths: Sequence[str]) -> str:
-    named = ", ".join(paths[:_MOST_NAMED])
-    more = len(paths) - _MOST_NAMED
-    return f"{named} and {counted(more, 'more file')}" if more > 0 else named
+    return first_few(paths, "more file")

@@ -16,6 +16,7 @@ from defectguard.risk.changes.likely_tests import TestedChange
 from defectguard.risk.events import Events, Integers
 from defectguard.risk.next_step import step_for
 from defectguard.risk.regions.scores import RegionScores
+from defectguard.risk.runs import spans
 
 _CHANGES_FOR_TESTS = 20  # the latest
 
@@ -32,23 +33,23 @@ def entries(scored: ScoredTree, scores: RegionScores, hot: Integers, top: int | 
     )
     activity = ActivityWords(tally) if tally else None
     file_reasons = cache(scored.reasons.reasons)
-    shares, branches = scores.expected / scores.expected.sum(), layout.region_sums(layout.decisions)
+    shares, branches = scores.fix_shares, layout.region_sums(layout.decisions)
     region_file, region_function = layout.region_file, layout.region_function
     offsets = layout.first_lines[region_file]
-    spans = np.column_stack([layout.starts - offsets + 1, layout.ends - offsets]).tolist()
+    bounds = np.column_stack([layout.starts - offsets + 1, layout.ends - offsets]).tolist()
     found = []
     for number, regions in enumerate(groups):
         file, index = int(layout.files[region_file[regions[0]]]), region_function[regions[0]]
         path = scored.facts.measured.paths[file]
         function = layout.functions[index] if index >= 0 else None
-        hot_lines = _joined([spans[region] for region in regions])
+        hot_lines = spans(line for each in regions for line in range(bounds[each][0], bounds[each][1] + 1))
         last_fix = fix_commit(history, fixes[number][0]) if history and fixes[number] else None
         changed = activity.changes(number) if activity else None
         cyclomatic, cognitive = (
             (function.counts.cyclomatic, function.counts.cognitive) if function else (0, 0)
         )
         branchiest = max(regions, key=branches.__getitem__)
-        start = tuple(spans[branchiest]) if branches[branchiest] > 1 else None
+        start = tuple(bounds[branchiest]) if branches[branchiest] > 1 else None
         step = step_for(cyclomatic, cognitive, last_fix_of(last_fix, scored.facts.history_used), start)
         found.append(
             Entry(
@@ -73,7 +74,7 @@ def entries(scored: ScoredTree, scores: RegionScores, hot: Integers, top: int | 
 def _groups(scores: RegionScores, hot: Integers) -> list[list[int]]:
     """Each entry's regions, in line order. Entries with nothing but boilerplate come last."""
     hot = np.sort(hot)
-    _, group = np.unique(scores.layout.scope_of_line[scores.layout.starts[hot]], return_inverse=True)
+    _, group = np.unique(scores.layout.region_scope[hot], return_inverse=True)
     logic = np.bincount(group, scores.expected[hot] * ~scores.boilerplate[hot])
     expected = np.bincount(group, scores.expected[hot])
     groups: list[list[int]] = [[] for _ in expected]
@@ -111,12 +112,3 @@ def _positions(tally: Tally | None, size: int) -> tuple[list[list[int]], list[li
             if is_fix:
                 fixes[number].append(position)
     return changes, fixes
-
-
-def _joined(spans: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
-    joined: list[tuple[int, int]] = []
-    for start, end in spans:
-        if joined and joined[-1][1] + 1 == start:
-            start = joined.pop()[0]
-        joined.append((start, end))
-    return joined

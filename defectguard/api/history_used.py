@@ -17,6 +17,7 @@ from defectguard.repo.history.rules import Rules, ignored_revisions
 from defectguard.repo.trees import Tree
 from defectguard.risk.wording import counted
 
+UNSHALLOW = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
 _NOT_USED = "static metrics only"
 
 
@@ -61,10 +62,7 @@ def describe(head: str, extent: Extent) -> tuple[HistoryUsed, list[str]]:
     commits, fixes, incomplete = extent.commits, extent.fixes, extent.incomplete
     notices = []
     if extent.shallow:
-        notices.append(
-            "This is a shallow clone, so older history is missing from the scores. "
-            "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
-        )
+        notices.append(f"This is a shallow clone, so older history is missing from the scores. {UNSHALLOW}")
     if not commits:
         return HistoryUsed("shallow", f"shallow clone: {_NOT_USED}", head), notices
     if incomplete:

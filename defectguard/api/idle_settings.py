@@ -7,9 +7,7 @@ from defectguard.api.project import Project
 from defectguard.api.selection import folders_above
 from defectguard.api.settings import settings_file_in
 from defectguard.patterns import path_matcher
-from defectguard.risk.wording import counted
-
-_MOST_NAMED = 3
+from defectguard.risk.wording import first_few
 
 
 def idle_settings(project: Project, paths: Collection[str]) -> list[str]:
@@ -27,9 +25,7 @@ def unread_settings_files(project: Project, paths: Collection[str]) -> list[str]
 
 def _unread_files(project: Project, paths: Collection[str]) -> Iterator[str]:
     if unread := unread_settings_files(project, paths):
-        named = ", ".join(unread[:_MOST_NAMED])
-        if len(unread) > _MOST_NAMED:
-            named += f" and {counted(len(unread) - _MOST_NAMED, 'other file')}"
+        named = first_few(unread, "other file")
         yield f"The settings in {named} are not read. Move them to the root, with patterns that start there."
 
 

@@ -70,7 +70,7 @@ class Review:
 class FunctionJudge:
     def __init__(self, project: Project, objects: Objects, progress: Progress | None) -> None:
         self._objects, self._store, self._advance = objects, project.store, stage(progress, "Measuring")
-        self._is_included = Selector(project.settings).is_included
+        self._selector = Selector(project.settings)
         self._old_text = lru_cache(_FILES_KEPT)(_source_text)
         self._traced = lru_cache(_FILES_KEPT)(_records)
 
@@ -143,8 +143,8 @@ class FunctionJudge:
     def _placed(self, undone: Undone, before: SourceText, after: SourceText, history: History) -> UndoneIn:
         trace, edit, undoing = undone
         line = max(min(undoing.line, len(after.owners) - 1), 0)
-        was = _owner(before, undoing.removed[0] if undoing.removed else undoing.hunk.old_start)
-        now = _owner(after, line)
+        was = before.owner(undoing.removed[0] if undoing.removed else undoing.hunk.old_start)
+        now = after.owner(line)
         if not undoing.restored and was != NO_FUNCTION:  # the gap may be at the end of its function
             namesakes = [at for at in range(len(after.functions)) if after.name(at) == before.name(was)]
             now = min(namesakes, key=lambda at: _distance(after, at, line), default=NO_FUNCTION)
@@ -161,7 +161,7 @@ class FunctionJudge:
         *,
         unsaved: bool,
     ) -> tuple[SourceText | str, SourceText | str]:
-        forced = self._is_included(edit.path) or judged.get(edit.path, {}).get("generated") is False
+        forced = self._selector.is_forced(edit.path, judged.get(edit.path, {}))
         before = self._old_text(
             edit.old_path, edit.old_blob, contents[edit.old_path].old, forced, self._store
         )
@@ -185,10 +185,6 @@ class FunctionJudge:
         if old is None:
             return Record()
         return self._traced(history, old.path, old.blob, old.text).get(old.index, Record())
-
-
-def _owner(text: SourceText, line: int) -> int:
-    return text.owners[line] if line < len(text.owners) else NO_FUNCTION
 
 
 def _distance(text: SourceText, function: int, line: int) -> int:

@@ -76,9 +76,7 @@ def find_sources(tree: Tree, settings: Settings) -> Sources:
     verdicts = {path: selector.left_out_as(path, marks.get(path, {})) for path in paths}
     left_out = tree.passed_over | {path: reason for path, reason in verdicts.items() if reason}
     found = tree.identify([path for path in paths if path not in left_out], MAX_BYTES)
-    forced = {
-        path for path in found if selector.is_included(path) or marks.get(path, {}).get("generated") is False
-    }
+    forced = {path for path in found if selector.is_forced(path, marks.get(path, {}))}
     return Sources(tree, found, left_out, forced)
 
 

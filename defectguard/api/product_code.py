@@ -49,5 +49,5 @@ class ProductCode:
         """Neither generated nor minified, to judge by its content."""
         from defectguard.metrics.screening import why_machine_written  # its patterns are slow to compile
 
-        is_forced = self._selector.is_included(path) or self._marks.get(path, {}).get("generated") is False
+        is_forced = self._selector.is_forced(path, self._marks.get(path, {}))
         return is_forced or not why_machine_written(decode(content or b""), suffix_of(path))

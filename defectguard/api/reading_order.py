@@ -23,9 +23,9 @@ from defectguard.risk.changes.reading_order import (
     ChangeRegion,
     leading_functions,
     reading_order,
-    runs,
 )
 from defectguard.risk.changes.reading_reasons import reasons_to_read
+from defectguard.risk.runs import spans
 
 MOST_FUNCTIONS = 5
 _UNPARSED = ("unmeasurable", "old version unreadable")  # ranking lines needs no parser
@@ -81,7 +81,7 @@ def what_to_read(files: Sequence[ChangedFile], weights: Mapping[str, float]) -> 
 
 def stretches(lines: Iterable[int]) -> list[tuple[int, int]]:
     """The first and last line of each, from the top. Lines that nearly touch are read as one."""
-    return [(run[0], run[-1]) for run in runs(sorted(lines), SHORTEST_READ)]
+    return spans(lines, SHORTEST_READ)
 
 
 def _add_functions(files: Sequence[ChangedFile], review: Review) -> None:

@@ -12,8 +12,7 @@ from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import Region, ReviewResult
 from defectguard.api.scored_tree import ScoredTree, score_tree
-from defectguard.api.settings import Settings
-from defectguard.errors import DefectGuardError
+from defectguard.api.settings import Settings, check_top
 from defectguard.risk.activity_words import ActivityWords
 from defectguard.risk.regions.layout import LONGEST_REGION
 from defectguard.risk.regions.reading_list import Passages, passages
@@ -33,8 +32,7 @@ def review(
 
     `budget` is lines, or like "20%". `top` shortens the entries only.
     """
-    if top is not None and top < 1:
-        raise DefectGuardError(f"top must be 1 or more, not {top}")
+    check_top(top)
     parsed = Budget.parse(budget)
     scored = score_tree(open_project(paths, settings), progress)
     return review_result(scored, scored.regions(scored.asked), parsed, top)
@@ -57,7 +55,7 @@ def review_result(
         regions=regions,
         notices=scored.notices if regions else [*scored.notices, too_small],
         entries=entries(scored, scores, hot, top),
-        total_entries=len(np.unique(scores.layout.scope_of_line[scores.layout.starts[hot]])),
+        total_entries=len(np.unique(scores.layout.region_scope[hot])),
     )
     return covered_review(result, scored.project)
 
@@ -71,7 +69,7 @@ def _regions(scored: ScoredTree, scores: RegionScores, read: Passages) -> list[R
         read.start_line.tolist(),
         read.end_line.tolist(),
         read.function.tolist(),
-        np.bincount(read.of_region + 1, scores.expected / scores.expected.sum())[1:].tolist(),
+        np.bincount(read.of_region + 1, scores.fix_shares)[1:].tolist(),
         np.bincount(read.of_region + 1, layout.region_sums(layout.decisions))[1:].astype(int).tolist(),
         strict=True,
     )

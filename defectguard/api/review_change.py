@@ -11,8 +11,7 @@ from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.reading_order import stretches
 from defectguard.api.results import Region
-from defectguard.api.settings import Settings
-from defectguard.errors import DefectGuardError
+from defectguard.api.settings import Settings, check_top
 from defectguard.risk.wording import counted
 
 
@@ -31,8 +30,7 @@ def review_change(
 
     `budget` is added lines, or like "20%". `top` shortens the entries only.
     """
-    if top is not None and top < 1:
-        raise DefectGuardError(f"top must be 1 or more, not {top}")
+    check_top(top)
     parsed, project = Budget.parse(budget), open_project(paths, settings)
     checked = check(
         project.root,

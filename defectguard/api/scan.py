@@ -7,8 +7,7 @@ from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, Project, open_project
 from defectguard.api.remembered_scans import RememberedScan
 from defectguard.api.results import ScanResult
-from defectguard.api.settings import Settings
-from defectguard.errors import DefectGuardError
+from defectguard.api.settings import Settings, check_top
 
 
 def scan(
@@ -23,8 +22,7 @@ def scan(
 
     `settings` default to the project's own. `functions=False` saves the time of tracing lines.
     """
-    if top is not None and top < 1:
-        raise DefectGuardError(f"top must be 1 or more, not {top}")
+    check_top(top)
     return scan_project(open_project(paths, settings), top, functions, progress)
 
 

@@ -116,7 +116,7 @@ def _why_nothing_to_scan(project: Project, skipped: list[Skipped]) -> str:
     if not skipped:
         return f"no source files in {where}: docs/metrics.md lists the languages"
     kinds = Counter(each.kind for each in skipped)
-    advice = "; --include PATTERN brings files back" * any(kind in kinds for kind in LEFT_OUT_BY_DEFAULT)
+    advice = "" if kinds.keys().isdisjoint(LEFT_OUT_BY_DEFAULT) else "; --include PATTERN brings files back"
     if len(skipped) == 1:
         return f"no source files to scan: {skipped[0].path} is skipped ({skipped[0].reason}){advice}"
     return f"no source files to scan in {where}: all are skipped ({tallied(kinds)}){advice}"

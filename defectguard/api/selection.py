@@ -12,7 +12,7 @@ LEFT_OUT_BY_DEFAULT = ("test", "example", "vendored", "generated", "minified", "
 
 class Selector:
     def __init__(self, settings: Settings) -> None:
-        self.is_included = path_matcher("include", settings.include)
+        self._is_included = path_matcher("include", settings.include)
         self._is_excluded = path_matcher("exclude", settings.exclude)
         self._includes_any = bool(settings.include)
 
@@ -20,13 +20,17 @@ class Selector:
         """Settings win over .gitattributes (`marks`), and those over the conventions."""
         if self._is_excluded(path):
             return "excluded"
-        if self.is_included(path):
+        if self._is_included(path):
             return None
         for kind, marked in marks.items():
             if marked:
                 return f"{kind}: linguist-{kind}"
         convention = left_out_as(path)
         return None if convention in marks else convention
+
+    def is_forced(self, path: str, marks: Mapping[str, bool]) -> bool:
+        """Whether it counts even if its content looks generated."""
+        return self._is_included(path) or marks.get("generated") is False
 
     def pruned_as(self, folder: str) -> str | None:
         """Outside git nothing is ignored, and folders such as node_modules are too big to list."""

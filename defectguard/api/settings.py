@@ -104,6 +104,11 @@ def normalise_source(source: str, folder: Path) -> str:
     return source.lower() if source.lower() in BUNDLED_SOURCES else str(folder / source)
 
 
+def check_top(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise DefectGuardError(f"top must be 1 or more, not {top}")
+
+
 def _read_table(file: Path) -> object:
     if file.stat().st_size > LARGEST_FILE:
         raise DefectGuardError(f"a settings file may have at most {LARGEST_FILE:,} bytes")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from defectguard.api.asked_history import asked_history
-from defectguard.api.history_used import describe, open_archive, why_no_history
+from defectguard.api.history_used import UNSHALLOW, describe, open_archive, why_no_history
 from defectguard.api.idle_settings import idle_settings
 from defectguard.api.measured_tree import metrics_space
 from defectguard.api.product_code import ProductCode
@@ -20,7 +20,6 @@ from defectguard.repo.trees import CommitTree
 
 DEFAULT_YEARS, MOST_YEARS = 5, 7  # the history reaches back eight
 _CACHED_RESULTS = 24
-_UNSHALLOW = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
 _DECODER = msgspec.msgpack.Decoder(TrendResult)
 
 
@@ -37,16 +36,16 @@ def trend(
     project = open_project(paths, settings)
     repository = project.repository
     if not (repository and project.settings.history and (head := repository.commit_named("HEAD"))):
-        raise DefectGuardError(
-            f"a trend needs git history: {why_no_history(project)[0].summary.split(':')[0]}"
-        )
+        used, _ = why_no_history(project)
+        cause = used.summary.partition(":")[0]
+        raise DefectGuardError(f"a trend needs git history: {cause}")
     with repository.objects(SUFFIXES) as objects:
         tree = CommitTree(objects, head)
         product = ProductCode(project.settings, tree, objects)
         [history] = open_archive(project, objects, tree, product, progress).histories([head])
         used, _ = describe(head, history.extent)
         if not used.commits:
-            raise DefectGuardError(f"a trend needs git history: this is a shallow clone. {_UNSHALLOW}")
+            raise DefectGuardError(f"a trend needs git history: this is a shallow clone. {UNSHALLOW}")
         if history.extent.incomplete:
             raise DefectGuardError("a trend needs the files' old contents, which this partial clone lacks")
         space = space_for("api", space_for("risk"), metrics_space())
@@ -62,5 +61,5 @@ def trend(
             project, list(filter(project.was_asked, filter(objects.is_source, tree.paths)))
         )
     if history.extent.shallow:
-        notices.append(f"This is a shallow clone, so the trend lacks all before {used.since}. {_UNSHALLOW}")
+        notices.append(f"This is a shallow clone, so the trend lacks all before {used.since}. {UNSHALLOW}")
     return msgspec.structs.replace(result, notices=notices)

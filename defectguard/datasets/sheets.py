@@ -205,7 +205,8 @@ def _find_header(text: str, label: str | None) -> tuple[str, int, list[str]]:
             for line, row in islice(_csv_rows(text, separator), HEADER_WITHIN):
                 labelled = any(is_label(cell) or plain(cell) == plain(label or "label") for cell in row)
                 names = sum(bool(cell) and not _readings(cell) for cell in row)
-                merit = (names > 1) * (len(match_columns(row)) + labelled), names
+                known = len(match_columns(row)) + labelled if names > 1 else 0
+                merit = known, names
                 if merit > best:
                     best, header = merit, (separator, line, row)
     if header is None:

@@ -20,7 +20,8 @@ class Following:
 def first_in_git(lists: frozenset[str], uris: Sequence[str]) -> Following | None:
     """A folder stands for itself, and a file for its whole repository."""
     for place in map(Path, filter(None, map(to_fs_path, uris))):
-        if place.exists() and (project := open_project(place, Settings())).repository:
+        project = open_project(place, Settings()) if place.exists() else None
+        if project and project.repository:
             # To an editor, the same file through a link is another one, which would open twice.
             root = next(
                 (each for each in (place, *place.parents) if each.samefile(project.root)), project.root

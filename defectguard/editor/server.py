@@ -74,7 +74,9 @@ class Session:
         given = params.text_document
         self._release(given.uri)
         with self._client.reporting_failure():
-            if (path := to_fs_path(given.uri)) and language_of((file := real_path(path)).name):
+            path = to_fs_path(given.uri)
+            file = real_path(path) if path else None
+            if file and language_of(file.name):
                 self._documents[given.uri] = Document(given.uri, file, Buffer(given.text), given.version)
                 self._watch(self._documents[given.uri])
 

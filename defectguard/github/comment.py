@@ -56,6 +56,7 @@ def _own_comment(client: Client, path: str, marker: str) -> _Comment | None:
         for comment in page:
             if comment.user and comment.body.startswith(marker.strip()):
                 login = own_login()
-                if comment.user.login == login if login else comment.user.type == "Bot":
+                is_own = comment.user.login == login if login else comment.user.type == "Bot"
+                if is_own:
                     return comment
     return None

@@ -72,7 +72,8 @@ def find_datasets(data: Path, wanted: Sequence[str] = ()) -> dict[str, list[Path
     for folder in folders:
         name = folder_name(folder)
         name = name.casefold() if name.casefold() in PUBLIC_SETS else name
-        if len(tables := _project_tables(folder)) > 1:
+        tables = _project_tables(folder)
+        if len(tables) > 1:
             if name in found:
                 raise DefectGuardError(f"two data sets in {data} are named {name!r}: rename one")
             found[name] = tables

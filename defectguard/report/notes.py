@@ -9,8 +9,7 @@ from defectguard.api.change_results import CheckResult
 from defectguard.api.results import FileRisk, Level, ScanResult
 from defectguard.report.escaping import printable
 from defectguard.report.phrases import function_facts, score
-from defectguard.risk.changes.kinds import KINDS
-from defectguard.risk.rule import Rule as Rule
+from defectguard.risk.changes.kinds import KINDS, Rule
 
 CHANGE_RULES = {name: kind.rule for name, kind in KINDS.items()}
 FILE_RULE = Rule(

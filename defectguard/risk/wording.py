@@ -1,10 +1,13 @@
-"""Numbers as words for people."""
+"""Numbers, lists and times, worded for people."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 
+from defectguard.risk.runs import spans
+
 _MOST_RUNS = 4
+_MOST_NAMED = 3
 
 
 def counted(number: float, singular: str, plural: str | None = None) -> str:
@@ -19,6 +22,12 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
+def first_few(names: Sequence[str], other: str) -> str:
+    """The rest are counted as so many of `other`."""
+    named, more = ", ".join(names[:_MOST_NAMED]), len(names) - _MOST_NAMED
+    return f"{named} and {counted(more, other)}" if more > 0 else named
+
+
 def line_ranges(ranges: Sequence[tuple[int, int]]) -> str:
     """Each from its first line to its last."""
     parts = [f"{first}-{last}" if first < last else str(first) for first, last in ranges]
@@ -27,9 +36,7 @@ def line_ranges(ranges: Sequence[tuple[int, int]]) -> str:
 
 def not_run(lines: Sequence[int]) -> str:
     """`lines` come in order."""
-    runs: list[tuple[int, int]] = []
-    for line in lines:
-        runs.append((runs.pop()[0] if runs and runs[-1][1] + 1 == line else line, line))
+    runs = spans(lines)
     if len(runs) > _MOST_RUNS:
         return f"no test runs {len(lines):,} lines between {lines[0]} and {lines[-1]}"
     return f"no test runs {line_ranges(runs)}"

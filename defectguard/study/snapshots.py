@@ -65,7 +65,7 @@ class Timeline:
             period = self._period_after(at)
         if period is None:
             cause = "this shallow clone" if self._repository.shallow_commits else "the history"
-            advice = "run `git fetch --unshallow` or " * bool(self._repository.shallow_commits)
+            advice = "run `git fetch --unshallow` or " if self._repository.shallow_commits else ""
             raise DefectGuardError(
                 f"{cause} starts on {iso_date(self._mainline[-1][0])}, after {at or 'this time last year'}; "
                 f"{advice}name a later date or commit with --at"

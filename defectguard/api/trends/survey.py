@@ -106,7 +106,7 @@ class Survey:
             if path in numbers:
                 versions.insert(0, (path, measured.blobs[path]))
                 today = Measurement(measured.files[numbers[path]], measured.outline(numbers[path]))
-            forced = selector.is_included(path) or marks.get(path, {}).get("generated") is False
+            forced = selector.is_forced(path, marks.get(path, {}))
             baseline = next((each for quarter, each in file.versions if quarter == self._baseline), None)
             yield path, Series(list(dict.fromkeys(versions)), forced, today, baseline)
 
@@ -185,10 +185,12 @@ def _reworks(history: History, measured: MeasuredTree, since: str) -> Iterator[R
     for file in often_fixed:
         outline = measured.outline(file)
         for scope, record in function_records(history, versions[file], line_owners(outline)).items():
-            if scope == NO_FUNCTION or (function := outline.functions[scope]).name == TOP_LEVEL:
+            if scope == NO_FUNCTION or outline.functions[scope].name == TOP_LEVEL:
                 continue
+            function = outline.functions[scope]
             if found := reworks.rework_of(record, function.counts.code_lines):
-                change, day = found[0].change, iso_date(found[0].change.time)
+                visit, fixes_before = found
+                change, day = visit.change, iso_date(visit.change.time)
                 if day >= since:
                     place = measured.paths[file], function.name, function.start_line
-                    yield Rework(*place, change.id, day, change.subject, found[1])
+                    yield Rework(*place, change.id, day, change.subject, fixes_before)

@@ -7,7 +7,8 @@ from defectguard import __version__
 from defectguard.api.change_results import CheckResult
 from defectguard.api.results import ScanResult
 from defectguard.report.escaping import inert_json, sarif_message
-from defectguard.report.notes import CHANGE_RULES, FILE_RULE, Note, Rule, notes_of, unjudged_notes
+from defectguard.report.notes import CHANGE_RULES, FILE_RULE, Note, notes_of, unjudged_notes
+from defectguard.risk.changes.kinds import Rule
 
 MOST_RESULTS = 5000  # all that GitHub keeps; it refuses a file with over 25,000
 

@@ -150,5 +150,6 @@ def _breaks(text: Styled, room: int) -> list[int]:
     breaks, line_start = [], 0
     for start, end in zip(starts, [*starts[1:], len(plain)], strict=False):
         if cell_len(plain[line_start:end].rstrip()) > room and plain[line_start:start].strip():
-            breaks.append(line_start := start)
+            breaks.append(start)
+            line_start = start
     return breaks

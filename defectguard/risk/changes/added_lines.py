@@ -123,8 +123,7 @@ class ChangedFile:
 
     def function_at(self, number: int) -> int:
         """A callback is read as part of the function that holds it."""
-        owners = self.text.owners if self.text else []
-        return self._holders[owners[number]] if number < len(owners) else NO_FUNCTION
+        return self._holders[self.text.owner(number)] if self.text else NO_FUNCTION
 
     def replaced(self, hunk: Hunk) -> list[Tokens]:
         return self._replaced[hunk]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from defectguard.risk.changes.added_lines import BRANCHING
 from defectguard.risk.changes.function_edits import FunctionEdit
+from defectguard.risk.runs import runs
 
 _FEWEST_BRANCHES = 3
 _LARGEST_SHARE = 0.7  # of the function's branches; moving more would only rename the problem
@@ -42,13 +43,10 @@ def block_to_extract(edit: FunctionEdit) -> Block | None:
 def densest_written_run(edit: FunctionEdit) -> Block:
     """From the first to the last branch of a stretch of written lines. The edit must have written one."""
     decisions = edit.new.text.outline.line_decisions
-    runs: list[list[int]] = []
-    for previous, line in zip([None, *edit.written], edit.written, strict=False):
-        if previous is None or line - previous > _WIDEST_GAP:
-            runs.append([])
-        runs[-1] += [line] * decisions[line]
-    densest = max(runs, key=len)
-    return Block(densest[0], densest[-1], len(densest), len(densest))
+    densest = max(runs(edit.written, _WIDEST_GAP), key=lambda run: sum(decisions[line] for line in run))
+    branching = [line for line in densest if decisions[line]]
+    branches = sum(decisions[line] for line in branching)
+    return Block(branching[0], branching[-1], branches, branches)
 
 
 def writes_a_block(edit: FunctionEdit) -> bool:
@@ -88,7 +86,8 @@ def _statements(edit: FunctionEdit) -> Iterator[Block]:
         if decisions and not continues:
             opened.append((indentation, Block(line, line, branches, written_branches)))
         branches += decisions
-        written_branches += decisions * (line in written)
+        if line in written:
+            written_branches += decisions
         last = line
     while opened:
         yield close()

@@ -13,11 +13,12 @@ from defectguard.risk.changes.findings import EarlierFix
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.guards import Guard
 from defectguard.risk.changes.undoing import Undoing
+from defectguard.risk.runs import spans
 from defectguard.risk.wording import counted, line_ranges, listed, times
 
 _DEEP = 4
 _SCATTERED_SHARE = 1 / 3  # of the new branches; with no more in one place, there is nothing to move
-_MOST_RANGES, _WIDEST_GAP = 3, 4
+_MOST_RANGES, _WIDEST_GAP = 3, 5
 _LONGEST_SUBJECT, _LONGEST_TEST_NAME = 90, 70
 
 
@@ -90,10 +91,7 @@ def _named(fix: Change) -> str:
 
 
 def _span(lines: Sequence[int]) -> str:
-    ranges: list[tuple[int, int]] = []
-    for line in sorted(lines):
-        first = ranges.pop()[0] if ranges and line - ranges[-1][1] <= _WIDEST_GAP else line + 1
-        ranges.append((first, line + 1))
+    ranges = spans((line + 1 for line in lines), _WIDEST_GAP)
     more = " and more" if len(ranges) > _MOST_RANGES else ""
     return line_ranges(ranges[:_MOST_RANGES]) + more
 

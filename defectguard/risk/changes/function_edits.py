@@ -76,8 +76,8 @@ def edited_functions(
 def _by_function(text: SourceText, written: set[int]) -> dict[int, list[int]]:
     lines: dict[int, list[int]] = defaultdict(list)
     for line in sorted(written):
-        if line < len(text.owners) and text.outline.line_tokens[line] and text.owners[line] != NO_FUNCTION:
-            lines[text.owners[line]].append(line)
+        if text.owner(line) != NO_FUNCTION and text.outline.line_tokens[line]:
+            lines[text.owner(line)].append(line)
     # A line has one owner, but may hold many whole functions, as in a notebook that is saved on one line.
     for index, function in enumerate(text.functions):
         line = function.start_line - 1

@@ -40,7 +40,8 @@ def guard_in(edit: Edit, then: bytes, path: str, before: bytes, after: bytes | N
     if not had:
         return None
     found = (_TEST_NAME.search(line[:_LONGEST_LINE]) for line in added)
-    name = next((name for each in found if each and (name := each["function"] or each["title"]) in old), None)
+    names = (each["function"] or each["title"] for each in found if each)
+    name = next((each for each in names if each in old), None)
     if name:
         is_gone = new.count(name) < old.count(name)
     else:

@@ -8,7 +8,16 @@ from defectguard.risk.changes import finding_words as words
 from defectguard.risk.changes import findings
 from defectguard.risk.changes.finding_words import Wording
 from defectguard.risk.levels import Level
-from defectguard.risk.rule import Rule
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How a kind is described to code hosts and editors, in SARIF's word."""
+
+    id: str  # hosts track alerts by it, so it never changes
+    title: str
+    description: str
+    help: str
 
 
 @dataclass(frozen=True)

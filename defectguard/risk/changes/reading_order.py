@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from defectguard.metrics.owners import NO_FUNCTION
 from defectguard.risk.changes.added_lines import BRANCHING, ChangedFile, Line
+from defectguard.risk.runs import runs
 
 SHORTEST_READ = 3  # added lines: nobody reviews fewer without reading around them
 LONGEST_REGION = 6
@@ -132,11 +133,3 @@ def _lateness(region: ChangeRegion) -> int:
     if region.last_because in ("generated", "minified", "vendored"):
         return 3
     return {NO_LOGIC: 0, MOVED: 2}.get(region.last_because or "", 1)
-
-
-def runs(numbers: list[int], widest_gap: int) -> Iterator[list[int]]:
-    start = 0
-    for end in range(1, len(numbers) + 1):
-        if end == len(numbers) or numbers[end] - numbers[end - 1] > widest_gap:
-            yield numbers[start:end]
-            start = end

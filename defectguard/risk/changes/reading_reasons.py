@@ -103,7 +103,8 @@ def _dropped_check(lines: Sequence[Line], function: FunctionFacts) -> str | None
 
 def _changed_value(lines: Sequence[Line], _: FunctionFacts) -> str | None:
     for line in lines:
-        if len(replaced := line.file.replaced(line.hunk)) == line.hunk.new_count:
+        replaced = line.file.replaced(line.hunk)
+        if len(replaced) == line.hunk.new_count:
             swap = _only_swap(replaced[line.number - line.hunk.new_start], line.tokens)
             if swap and all(_VALUE.fullmatch(token) for token in swap):
                 return f"line {line.number + 1} has {swap[1]} where it had {swap[0]}"

@@ -37,6 +37,10 @@ class SourceText:
     def owners(self) -> list[int]:
         return line_owners(self.outline)
 
+    def owner(self, line: int) -> int:
+        """NO_FUNCTION outside functions, and past the end."""
+        return self.owners[line] if line < len(self.owners) else NO_FUNCTION
+
     def own_lines(self, function: int) -> list[int]:
         span = self.functions[function]
         return [line for line in range(span.start_line - 1, span.end_line) if self.owners[line] == function]

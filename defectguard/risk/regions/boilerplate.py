@@ -40,7 +40,7 @@ def _is_lookup(counts: Counts) -> bool:
 
 def _nearby(layout: Layout, values: Array) -> Array:
     """Each region's value with those of its two neighbours, where they share its function."""
-    adjacent = np.diff(layout.scope_of_line[layout.starts]) == 0
+    adjacent = np.diff(layout.region_scope) == 0
     sums = values.copy()
     sums[1:] += values[:-1] * adjacent
     sums[:-1] += values[1:] * adjacent

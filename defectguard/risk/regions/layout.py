@@ -39,9 +39,17 @@ class Layout:
         return replace(self, changes=changes, function_changes=function_changes)
 
     @property
+    def region_lines(self) -> Integers:
+        return self.ends - self.starts
+
+    @property
+    def region_scope(self) -> Integers:
+        return self.scope_of_line[self.starts]
+
+    @property
     def region_function(self) -> Integers:
         """-1 between functions."""
-        return np.maximum(self.scope_of_line[self.starts], -1)
+        return np.maximum(self.region_scope, -1)
 
     @property
     def region_file(self) -> Integers:
@@ -50,7 +58,7 @@ class Layout:
 
     @property
     def region_cost(self) -> Integers:
-        cost: Integers = np.maximum(self.ends - self.starts, SHORTEST_READ)
+        cost: Integers = np.maximum(self.region_lines, SHORTEST_READ)
         return cost
 
     def region_of_line(self) -> Integers:

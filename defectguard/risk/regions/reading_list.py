@@ -24,11 +24,11 @@ class Passages:
 def passages(scores: RegionScores, budget_lines: int) -> Passages:
     """The densest regions that fit. Those that touch, in one function and one sitting, are read as one."""
     layout, order = scores.layout, scores.order()
-    spent = np.cumsum((layout.ends - layout.starts)[order])
+    spent = np.cumsum(layout.region_lines[order])
     place = np.empty_like(order)
     place[order] = np.arange(len(order))
     sitting = np.where(spent <= budget_lines, (spent - 1) // SITTING_LINES, -1)[place]
-    scope = layout.scope_of_line[layout.starts]
+    scope = layout.region_scope
     joined = (np.diff(sitting) == 0) & (np.diff(scope) == 0) & (layout.starts[1:] == layout.ends[:-1])
     first, last = np.flatnonzero(np.append(True, ~joined)), np.flatnonzero(np.append(~joined, True))
     read = np.argsort(np.minimum.reduceat(place, first))[: np.count_nonzero(sitting[first] >= 0)]

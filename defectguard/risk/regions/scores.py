@@ -29,6 +29,13 @@ class RegionScores:
         return self.density * self.layout.region_cost
 
     @property
+    def fix_shares(self) -> Array:
+        """Of the fixes expected in all of the regions."""
+        expected = self.expected
+        shares: Array = expected / expected.sum()
+        return shares
+
+    @property
     def function_tally(self) -> Tally | None:
         if not (self.tally and self.layout.function_changes):
             return None
@@ -37,7 +44,7 @@ class RegionScores:
     def order(self) -> Integers:
         """Densest first, except that boilerplate waits until the logic of the list's head is read."""
         order = np.argsort(-self.density, kind="stable")
-        spent = np.cumsum((self.layout.ends - self.layout.starts)[order])
+        spent = np.cumsum(self.layout.region_lines[order])
         head, rest = np.split(order, [np.searchsorted(spent, _HEAD_SHARE * sum(self.layout.lengths))])
         return np.concatenate([head[np.argsort(self.boilerplate[head], kind="stable")], rest])
 

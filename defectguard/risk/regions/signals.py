@@ -38,7 +38,7 @@ class RegionSignal(NamedTuple, Generic[Source]):
 
 
 def _lines(layout: Layout) -> Array:
-    return (layout.ends - layout.starts).astype(float)
+    return layout.region_lines.astype(float)
 
 
 def _outside(layout: Layout) -> Array:

@@ -6,22 +6,21 @@ of a repository therefore give labels but no examples.
 """
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
 
 from defectguard.api.check import open_checker
 from defectguard.api.progress import Progress, stage
 from defectguard.api.project import find_root
 from defectguard.api.scored_changes import repository_of
-from defectguard.api.settings import load_settings
 from defectguard.datasets.change_model import ChangeModel, Logistic
 from defectguard.errors import DefectGuardError
 from defectguard.repo.git.revisions import resolve
 from defectguard.repo.history.commits import YEAR
 from defectguard.risk.changes.findings import function_signals
-from defectguard.study.training.replay import Replay
+from defectguard.study.training.replay import Replay, training_settings
 from defectguard.transfer.logistic import fit_logistic
 
 SCORED_COMMITS = 2_000  # of each repository
@@ -47,7 +46,7 @@ def fit_changes(
     commits: list[Example] = []
     functions: list[Example] = []
     for path in repositories:
-        settings = replace(load_settings(find_root(path)), cache=cache, cache_dir=cache_dir, history=True)
+        settings = training_settings(find_root(path), cache, cache_dir)
         with open_checker(path, settings=settings) as checker:
             head = resolve(repository_of(checker.project), "HEAD")
             replay = Replay(checker, checker.scorer.archive.graph.time(head) - YEAR, head, SCORED_COMMITS)
@@ -85,7 +84,7 @@ def _function_examples(replay: Replay, name: str, progress: Progress | None) -> 
     commits, advance = replay.positions[:PARSED_COMMITS], stage(progress, f"Replaying {name}")
     examples: list[Example] = []
     for done, outcomes in enumerate(replay.edited_functions(commits), 1):
-        stride = -(-len(outcomes) // FUNCTIONS_PER_COMMIT) or 1
+        stride = max(ceil(len(outcomes) / FUNCTIONS_PER_COMMIT), 1)
         examples += [
             (function_signals(each.edit.new, each.record), fixed) for each, fixed in outcomes[::stride]
         ]

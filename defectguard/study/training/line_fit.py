@@ -12,21 +12,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from defectguard.api.check import Checker, open_checker
 from defectguard.api.progress import Progress, stage
 from defectguard.api.project import find_root
 from defectguard.api.scored_changes import repository_of
-from defectguard.api.settings import load_settings
 from defectguard.datasets.line_model import LineModel
-from defectguard.repo.changes.patches import written_lines
 from defectguard.repo.git.revisions import resolve
 from defectguard.risk.changes.added_lines import ChangedFile
 from defectguard.risk.changes.line_signals import LINE_SIGNALS, line_signals
 from defectguard.study.training.change_fit import TooFewChangesError
 from defectguard.study.training.regression import PoissonSample, fit_slopes
-from defectguard.study.training.replay import Replay
+from defectguard.study.training.replay import Replay, training_settings
 
 READ_CHANGES = 2_000  # of each repository, the newest
 MOST_EXAMPLES = 120
@@ -53,7 +50,7 @@ def fit_lines(
 ) -> LineModel:
     samples = []
     for path in repositories:
-        settings = replace(load_settings(find_root(path)), cache=cache, cache_dir=cache_dir, history=True)
+        settings = training_settings(find_root(path), cache, cache_dir)
         advance = stage(progress, f"Following the lines of {path.name}")
         with open_checker(path, settings=settings) as checker:
             for done, change in enumerate(fixed_changes(checker), 1):
@@ -111,12 +108,7 @@ def _fixes(replay: Replay, position: int) -> list[set[Place]]:
     )
     if sum(each.added for each in diff.footprints if kinds[each.path] is None) not in ADDED_LINES:
         return []
-    patch = diff.patch()
-    written = written_lines([patch])
     fixes: dict[int, set[Place]] = {}
-    for edit in patch.edits:
-        if (own := written[edit.path]) and kinds[edit.path] is None:
-            one_scope = bytes(max(own) + 2)
-            for fix, lines in replay.labels.fixed_lines(position, (edit.path, edit.blob), one_scope).items():
-                fixes.setdefault(fix, set()).update((edit.path, line) for line in lines & own)
+    for fix, path, lines in replay.rewritten(position):
+        fixes.setdefault(fix, set()).update((path, line) for line in lines)
     return [places for places in fixes.values() if 0 < len(places) <= LARGEST_FIX]

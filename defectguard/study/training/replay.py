@@ -2,12 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from defectguard.api.check import Checker
 from defectguard.api.judged_functions import Judged
+from defectguard.api.settings import Settings, load_settings
 from defectguard.repo.changes.patches import written_lines
 from defectguard.study.labels import Labels
+
+
+def training_settings(root: Path, cache: bool, cache_dir: str | None) -> Settings:
+    """The repository's own, but always with its history."""
+    return replace(load_settings(root), cache=cache, cache_dir=cache_dir, history=True)
 
 
 class Outcome(NamedTuple):
@@ -46,12 +55,17 @@ class Replay:
 
     def needed_a_fix(self, position: int) -> bool:
         """Whether a later fix changed a line that the change wrote, or put new lines among them."""
+        return any(lines for _, _, lines in self.rewritten(position))
+
+    def rewritten(self, position: int) -> Iterator[tuple[int, str, set[int]]]:
+        """Each later fix of each product file, with those of the change's written lines that it changed."""
         patch = self.history.diffs([position])[0].patch()
         written = written_lines([patch])
         kinds = self.checker.scorer.product.kinds(written)
         for edit in patch.edits:
-            if (lines := written[edit.path]) and kinds[edit.path] is None:
-                by_fix = self.labels.fixed_lines(position, (edit.path, edit.blob), bytes(max(lines) + 2))
-                if any(lines & fixed for fixed in by_fix.values()):
-                    return True
-        return False
+            own = written[edit.path]
+            if own and kinds[edit.path] is None:
+                one_scope = bytes(max(own) + 2)
+                by_fix = self.labels.fixed_lines(position, (edit.path, edit.blob), one_scope)
+                for fix, lines in by_fix.items():
+                    yield fix, edit.path, lines & own

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from defectguard.api.progress import Progress
 from defectguard.api.project import open_project
-from defectguard.api.settings import load_settings
 from defectguard.api.tree_facts import gather_facts
 from defectguard.datasets.change_model import CHANGES_FILE, ChangeModel
 from defectguard.datasets.line_model import LINES_FILE, LineModel
@@ -25,6 +24,7 @@ from defectguard.study.snapshots import Timeline
 from defectguard.study.training.change_fit import TooFewChangesError, fit_changes
 from defectguard.study.training.examples import Example, example_of
 from defectguard.study.training.line_fit import fit_lines
+from defectguard.study.training.replay import training_settings
 from defectguard.study.training.risk_fit import fit_risk
 from defectguard.study.training.static_fit import fit_reference, fit_sources
 
@@ -87,7 +87,8 @@ def train(
     parts |= {name: read_part(bundled_folder() / name, PARTS[name]) for name in copied}
     for name, part in parts.items():
         write_part(output / name, part)
-    report += [f"Copied from the bundled model: {', '.join(copied)}"] * bool(copied)
+    if copied:
+        report.append(f"Copied from the bundled model: {', '.join(copied)}")
     return [*report, f"Wrote {output}. Use it with `defectguard scan --model {output}`."]
 
 
@@ -95,7 +96,7 @@ def read_lessons(
     root: Path, snapshots: int, cache: bool, cache_dir: str | None, progress: Progress | None
 ) -> Lessons:
     """A snapshot for each year before the last commit, labelled by the fixes of the year after it."""
-    settings = replace(load_settings(root), history=True, cache=cache, cache_dir=cache_dir)
+    settings = training_settings(root, cache, cache_dir)
     project = open_project(root, settings)
     timeline = Timeline(project)
     named: Progress | None = progress and (lambda stage, *steps: progress(f"{root.name}: {stage}", *steps))
