@@ -22,7 +22,10 @@ def history_of_files(
     if project.is_whole or not used.commits:
         return used
     visits = [
-        visit for past in history.files(versions) for visit in past.visits if visit.change.id != PENDING
+        visit
+        for file_history in history.files(versions)
+        for visit in file_history.visits
+        if visit.change.id != PENDING
     ]
     changes = len({visit.position for visit in visits})
     fixes = len({visit.position for visit in visits if visit.is_fix})

@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 
 from defectguard.api.fix_commits import fix_commit
-from defectguard.api.function_past import tests_by_change, usual_tests
+from defectguard.api.function_tests import tests_by_change, usual_tests
 from defectguard.api.results import Entry
 from defectguard.api.scored_tree import ScoredTree
 from defectguard.api.steps import last_fix_of
 from defectguard.risk.activity import Tally
-from defectguard.risk.activity_words import ActivityWords
+from defectguard.risk.activity_wording import ActivityWording
 from defectguard.risk.changes.likely_tests import TestedChange
 from defectguard.risk.events import Events, Integers
 from defectguard.risk.next_step import step_for
@@ -31,7 +31,7 @@ def entries(scored: ScoredTree, scores: RegionScores, hot: Integers, top: int | 
     tested = (
         {each: TestedChange(tests[each], history.change(each).breadth) for each in tests} if history else {}
     )
-    activity = ActivityWords(tally) if tally else None
+    activity = ActivityWording(tally) if tally else None
     file_reasons = cache(scored.reasons.reasons)
     shares, branches = scores.fix_shares, layout.region_sums(layout.decisions)
     region_file, region_function = layout.region_file, layout.region_function

@@ -91,8 +91,8 @@ def _companions(scored: ScoredTree, file: int) -> list[Companion]:
     if history is None:
         return []
     others = set(paths) - {paths[file]}
-    [past] = history.files([scored.facts.versions[file]])
-    positions = [visit.position for visit in past.visits]
+    [file_history] = history.files([scored.facts.versions[file]])
+    positions = [visit.position for visit in file_history.visits]
     return [
         Companion(each.path, each.shared, each.share)
         for each in companions(history, positions, lambda path: path if path in others else None)

@@ -13,9 +13,9 @@ from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import Region, ReviewResult
 from defectguard.api.scored_tree import ScoredTree, score_tree
 from defectguard.api.settings import Settings, check_top
-from defectguard.risk.activity_words import ActivityWords
+from defectguard.risk.activity_wording import ActivityWording
 from defectguard.risk.regions.layout import LONGEST_REGION
-from defectguard.risk.regions.reading_list import Passages, passages
+from defectguard.risk.regions.passages import Passages, passages
 from defectguard.risk.regions.scores import RegionScores
 from defectguard.risk.regions.signals import Passage, passage_reasons
 
@@ -62,7 +62,7 @@ def review_result(
 
 def _regions(scored: ScoredTree, scores: RegionScores, read: Passages) -> list[Region]:
     layout, paths = scores.layout, scored.facts.measured.paths
-    activity = ActivityWords(scores.tally.grouped(read.of_region, len(read.file))) if scores.tally else None
+    activity = ActivityWording(scores.tally.grouped(read.of_region, len(read.file))) if scores.tally else None
     file_reasons = cache(scored.reasons.reasons)
     rows = zip(
         layout.files[read.file].tolist(),

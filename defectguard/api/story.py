@@ -7,7 +7,8 @@ from msgspec.structs import asdict
 
 from defectguard.api.entries import entries
 from defectguard.api.fix_commits import fix_commit
-from defectguard.api.function_past import past_versions, tests_by_change
+from defectguard.api.function_tests import tests_by_change
+from defectguard.api.function_versions import past_versions
 from defectguard.api.results import FileRisk, Story, TestedFix
 from defectguard.api.scored_tree import ScoredTree
 from defectguard.api.steps import function_step

@@ -52,10 +52,10 @@ def trend(
         key = space_for("api", space, history.key, project.selection_key, str(years))
         result = project.store.load("trends", [key], _DECODER.decode).get(key)
         if result is None:
-            from defectguard.api.trends.survey import Survey  # it loads the parsers
+            from defectguard.api.trends.builder import TrendBuilder  # it loads the parsers
 
-            survey = Survey(project, objects, tree, product, history, 4 * years, progress)
-            result = survey.result(asked_history(project, used, history, objects, product))
+            builder = TrendBuilder(project, objects, tree, product, history, 4 * years, progress)
+            result = builder.result(asked_history(project, used, history, objects, product))
             project.store.put("trends", {key: msgspec.msgpack.encode(result)}, keep=_CACHED_RESULTS)
         notices = idle_settings(
             project, list(filter(project.was_asked, filter(objects.is_source, tree.paths)))

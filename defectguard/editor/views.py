@@ -60,9 +60,9 @@ def chance(function: FunctionRisk) -> str:
 
 def evidence(function: FunctionRisk) -> str:
     facts = [f"complexity {function.cyclomatic}"]
-    if (past := function.history) and past.changes:
-        facts.append(f"changed {times(past.changes)}")
-        if past.fixes and past.last_fix:
-            when = "last in" if past.fixes > 1 else "in"
-            facts.append(f"fixed {times(past.fixes)}, {when} {past.last_fix[:7]}")
+    if (activity := function.history) and activity.changes:
+        facts.append(f"changed {times(activity.changes)}")
+        if activity.fixes and activity.last_fix:
+            when = "last in" if activity.fixes > 1 else "in"
+            facts.append(f"fixed {times(activity.fixes)}, {when} {activity.last_fix[:7]}")
     return "; ".join(facts)

@@ -34,7 +34,7 @@ class Snapshot:
     fixes: list[LaterFix]
 
 
-class Timeline:
+class MainLine:
     """The commits along HEAD's first parents, which are the states that the branch really had."""
 
     def __init__(self, project: Project) -> None:
@@ -49,8 +49,8 @@ class Timeline:
             raise DefectGuardError(f"{project.root} has no commits yet")
         with self._repository.objects(SUFFIXES) as objects:
             graph = Graph(objects.git)
-            self._mainline = [(graph.time(each.id), each.id) for each in graph.listed("--first-parent", head)]
-        self._now, self.head = self._mainline[0]
+            self._commits = [(graph.time(each.id), each.id) for each in graph.listed("--first-parent", head)]
+        self._now, self.head = self._commits[0]
 
     def years_back(self, years: int) -> Period | None:
         return self._period_from(self._now - years * YEAR)
@@ -67,7 +67,7 @@ class Timeline:
             cause = "this shallow clone" if self._repository.shallow_commits else "the history"
             advice = "run `git fetch --unshallow` or " if self._repository.shallow_commits else ""
             raise DefectGuardError(
-                f"{cause} starts on {iso_date(self._mainline[-1][0])}, after {at or 'this time last year'}; "
+                f"{cause} starts on {iso_date(self._commits[-1][0])}, after {at or 'this time last year'}; "
                 f"{advice}name a later date or commit with --at"
             )
         if period.start == self.head:
@@ -89,7 +89,7 @@ class Timeline:
         return Snapshot(period, known, Labels(history, positions).later_fixes(lengths))
 
     def _last_commit_by(self, time: int) -> str | None:
-        return next((commit for when, commit in self._mainline if when <= time), None)
+        return next((commit for when, commit in self._commits if when <= time), None)
 
     def _period_from(self, time: int, start: str | None = None) -> Period | None:
         start = start or self._last_commit_by(time)

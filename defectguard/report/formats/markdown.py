@@ -16,7 +16,7 @@ from defectguard.report.document import (
 )
 from defectguard.report.escaping import markdown_code, markdown_text
 
-_RULES = {"<": "---", ">": "--:"}
+_ALIGNMENTS = {"<": "---", ">": "--:"}
 
 
 def render(document: Document, title_level: int = 2) -> str:
@@ -35,8 +35,10 @@ def render(document: Document, title_level: int = 2) -> str:
 
 def _table(table: Table) -> str:
     titles = [column.title for column in table.columns] + [detail.title for detail in table.details]
-    rule = [_RULES[column.align] for column in table.columns] + [_RULES["<"]] * len(table.details)
-    lines = [map(_inline, titles), rule, *(map(_inline, row) for row in table.rows)]
+    alignments = [_ALIGNMENTS[column.align] for column in table.columns] + [_ALIGNMENTS["<"]] * len(
+        table.details
+    )
+    lines = [map(_inline, titles), alignments, *(map(_inline, row) for row in table.rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 

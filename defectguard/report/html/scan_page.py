@@ -60,10 +60,10 @@ def render(browsable: BrowsableScan, subject: str) -> str:
 
 
 def _file_row(file: FileRisk, more: BrowsableFile) -> tuple[object, ...]:
-    past = (file.history.changes, file.history.fixes) if file.history else (None, None)
+    activity = (file.history.changes, file.history.fixes) if file.history else (None, None)
     size = (file.metrics["lines"], more.length, file.metrics["cyclomatic"])
     risk = hundredths(file.risk) / 100
-    row = (file.path, file.language, risk, file.level, "; ".join(file.reasons), *size, *past)
+    row = (file.path, file.language, risk, file.level, "; ".join(file.reasons), *size, *activity)
     return row if file.coverage is None else (*row, file.coverage)
 
 

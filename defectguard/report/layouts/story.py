@@ -34,8 +34,9 @@ def lay_out(result: Explanation, story: Story) -> Document:
         ]
     )
     facts = f"{counted(lines, 'line')}, complexity {function.cyclomatic}"
-    if past := function.history:
-        facts += f", changed {times(past.changes)}" if past.changes else ", unchanged in the history read"
+    if function.history:
+        changes = function.history.changes
+        facts += f", changed {times(changes)}" if changes else ", unchanged in the history read"
     yield Paragraph(f"{facts}.")
     if file.fix_probability is not None:
         yield Paragraph(f"Chance of a fix in the next 12 months: {phrases.chance(function.risk)}.")

@@ -15,7 +15,7 @@ _LAYOUT = frozenset(",;")  # formatters add and drop these
 _BRACKETS = frozenset("(){}[]:")
 
 
-class Side:
+class CodeLines:
     """One version of a file, without comments, imports and lines of nothing but brackets."""
 
     def __init__(self, path: str, content: bytes) -> None:
@@ -59,7 +59,7 @@ class Side:
 class EditText:
     def __init__(self, edit: Edit, old_content: bytes, content: bytes) -> None:
         self.edit = edit
-        self.old, self.new = Side(edit.old_path, old_content), Side(edit.path, content)
+        self.old, self.new = CodeLines(edit.old_path, old_content), CodeLines(edit.path, content)
 
     @cached_property
     def removed(self) -> dict[Hunk, dict[int, Tokens]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from defectguard.metrics.records import FileMetrics
 from defectguard.risk.activity import YEAR_DAYS, Array, Tally
-from defectguard.risk.activity_words import ActivityWords
+from defectguard.risk.activity_wording import ActivityWording
 from defectguard.risk.events import Integers
 from defectguard.risk.wording import ago, counted
 
@@ -28,8 +28,8 @@ class FileFacts:
         return self.optional_tally
 
     @cached_property
-    def activity(self) -> ActivityWords:
-        return ActivityWords(self.tally)
+    def activity(self) -> ActivityWording:
+        return ActivityWording(self.tally)
 
     @cached_property
     def authors(self) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from defectguard.repo.history.history import WINDOW_DAYS
 from defectguard.risk.activity import Array, Tally
-from defectguard.risk.activity_words import ActivityWords
+from defectguard.risk.activity_wording import ActivityWording
 from defectguard.risk.files.scores import FileEvidence
 from defectguard.risk.regions.layout import Layout
 from defectguard.risk.weighing import Signals
@@ -28,7 +28,7 @@ class Passage(NamedTuple):
     """What the reasons for reading some lines can speak of."""
 
     number: int  # as a subject of `activity`
-    activity: ActivityWords | None
+    activity: ActivityWording | None
     branches: int
 
 

@@ -12,10 +12,10 @@ from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
 from defectguard.repo.history.commits import DAY, iso_date
 from defectguard.risk.activity import Array
-from defectguard.risk.regions.reading_list import passages
+from defectguard.risk.regions.passages import passages
 from defectguard.study.labels import LaterFix
 from defectguard.study.measures import Span
-from defectguard.study.snapshots import Snapshot, Timeline
+from defectguard.study.snapshots import MainLine, Snapshot
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ def look_back(
     progress: Progress | None = None,
 ) -> Hindsight:
     project = open_project(paths, settings)
-    scorer, timeline = TreeScorer(project.settings), Timeline(project)
-    snapshot = timeline.snapshot(timeline.period_at(at), progress)
+    scorer, main_line = TreeScorer(project.settings), MainLine(project)
+    snapshot = main_line.snapshot(main_line.period_at(at), progress)
     return hindsight(snapshot, scorer.score(project, snapshot.facts))
 
 

@@ -46,59 +46,64 @@ def backtest(
     return judge(look_back(paths, at=at, settings=settings, progress=progress), progress)
 
 
-def judge(past: Hindsight, progress: Progress | None = None) -> BacktestResult:
-    later_fixes = np.bincount([fix.file for fix in past.fixes], minlength=len(past.paths))
+def judge(hindsight: Hindsight, progress: Progress | None = None) -> BacktestResult:
+    later_fixes = np.bincount([fix.file for fix in hindsight.fixes], minlength=len(hindsight.paths))
     fixed = later_fixes > 0
-    commits = len({fix.commit for fix in past.fixes})
+    commits = len({fix.commit for fix in hindsight.fixes})
     obstacle = too_little_evidence(int(fixed.sum()), len(fixed), commits)
     result = BacktestResult(
-        commit=past.commit,
-        date=past.date,
-        until=past.until,
-        days=past.days,
-        history=past.history,
-        files=len(past.paths),
-        lines=int(np.sum(past.lines)),
+        commit=hindsight.commit,
+        date=hindsight.date,
+        until=hindsight.until,
+        days=hindsight.days,
+        history=hindsight.history,
+        files=len(hindsight.paths),
+        lines=int(np.sum(hindsight.lines)),
         fix_commits=commits,
         fixed_files=int(fixed.sum()),
-        rankings=[Ranking(name, {}, {}) for name in _scores(past)],
+        rankings=[Ranking(name, {}, {}) for name in _scores(hindsight)],
         calibration=None,
         top_files=[],
         outcome="too few fixes",
         verdict=obstacle or "",
-        notices=past.notices,
+        notices=hindsight.notices,
     )
     if obstacle:
         return result
-    rankings = _compare(past, fixed, progress)
+    rankings = _compare(hindsight, fixed, progress)
     return replace(
         result,
         rankings=rankings,
-        calibration=_calibrate(past, fixed),
+        calibration=_calibrate(hindsight, fixed),
         top_files=[
-            RankedFile(past.paths[file], float(past.risk[file]), int(later_fixes[file]))
-            for file in _order(past.risk, past.lines)[:TOP]
+            RankedFile(hindsight.paths[file], float(hindsight.risk[file]), int(later_fixes[file]))
+            for file in _order(hindsight.risk, hindsight.lines)[:TOP]
         ],
         outcome=rankings[1].lead["auc"].outcome,
         verdict=verdict(rankings),
-        notices=past.notices + _calibration_notices(past),
+        notices=hindsight.notices + _calibration_notices(hindsight),
     )
 
 
-def _scores(past: Hindsight) -> dict[str, Array]:
-    return {OURS: past.risk, "size": past.lines, "churn": past.churn, "past fixes": past.past_fixes}
+def _scores(hindsight: Hindsight) -> dict[str, Array]:
+    return {
+        OURS: hindsight.risk,
+        "size": hindsight.lines,
+        "churn": hindsight.churn,
+        "past fixes": hindsight.past_fixes,
+    }
 
 
-def _compare(past: Hindsight, fixed: Array, progress: Progress | None) -> list[Ranking]:
-    scores = _scores(past)
+def _compare(hindsight: Hindsight, fixed: Array, progress: Progress | None) -> list[Ranking]:
+    scores = _scores(hindsight)
     readings = {
-        name: _reading_list(past, values, past.regions if name == OURS else None)
+        name: _reading_list(hindsight, values, hindsight.regions if name == OURS else None)
         for name, values in scores.items()
     }
     prepared = {
         (name, kind): measure
         for name, values in scores.items()
-        for kind, measure in _prepare(past, values, fixed, readings[name]).items()
+        for kind, measure in _prepare(hindsight, values, fixed, readings[name]).items()
     }
     figures = {key: measure(np.ones(len(fixed))) for key, measure in prepared.items()}
     # Every ranking meets the same draws, so the differences between rankings are paired.
@@ -119,12 +124,12 @@ def _compare(past: Hindsight, fixed: Array, progress: Progress | None) -> list[R
 
 
 def _reading_list(
-    past: Hindsight, scores: Array, regions: list[measures.Span] | None
+    hindsight: Hindsight, scores: Array, regions: list[measures.Span] | None
 ) -> measures.ReadingList:
     """A baseline has no regions: its reader takes whole files, in its order."""
     if regions is None:
-        regions = [(file, 1, int(past.lines[file])) for file in _order(scores, past.lines).tolist()]
-    return measures.ReadingList(regions, past.lines, ((fix.file, fix.lines) for fix in past.fixes))
+        regions = [(file, 1, int(hindsight.lines[file])) for file in _order(scores, hindsight.lines).tolist()]
+    return measures.ReadingList(regions, hindsight.lines, ((fix.file, fix.lines) for fix in hindsight.fixes))
 
 
 def _gain(reading: measures.ReadingList) -> list[float]:
@@ -132,11 +137,11 @@ def _gain(reading: measures.ReadingList) -> list[float]:
 
 
 def _prepare(
-    past: Hindsight, scores: Array, fixed: Array, reading: measures.ReadingList
+    hindsight: Hindsight, scores: Array, fixed: Array, reading: measures.ReadingList
 ) -> dict[MeasureName, Measure]:
     return {
         "auc": measures.auc_measure(scores, fixed),
-        "top10": measures.top_precision_measure(_order(scores, past.lines), fixed, TOP),
+        "top10": measures.top_precision_measure(_order(scores, hindsight.lines), fixed, TOP),
         "recall5": partial(reading.recall, 0.05),
         "recall20": partial(reading.recall, 0.20),
     }
@@ -147,9 +152,9 @@ def _order(scores: Array, lines: Array) -> Array:
     return np.lexsort((-np.asarray(lines, dtype=float), -np.asarray(scores, dtype=float)))
 
 
-def _calibrate(past: Hindsight, fixed: Array) -> Calibration | None:
-    chances = past.fix_probability
-    if chances is None or past.days < YEAR:
+def _calibrate(hindsight: Hindsight, fixed: Array) -> Calibration | None:
+    chances = hindsight.fix_probability
+    if chances is None or hindsight.days < YEAR:
         return None
     drawn = (
         np.repeat(np.arange(len(fixed)), copies.astype(int))
@@ -162,9 +167,11 @@ def _calibrate(past: Hindsight, fixed: Array) -> Calibration | None:
     )
 
 
-def _calibration_notices(past: Hindsight) -> list[str]:
-    if past.days < YEAR:
-        return [f"Only {past.days} of {YEAR} days followed the snapshot, so there is no calibration figure."]
-    if past.fix_probability is None:
+def _calibration_notices(hindsight: Hindsight) -> list[str]:
+    if hindsight.days < YEAR:
+        return [
+            f"Only {hindsight.days} of {YEAR} days followed the snapshot, so there is no calibration figure."
+        ]
+    if hindsight.fix_probability is None:
         return ["The scores of that day had no fix probabilities, so there is no calibration figure."]
     return []

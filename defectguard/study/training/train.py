@@ -20,7 +20,7 @@ from defectguard.errors import DefectGuardError
 from defectguard.extras import needs_extra
 from defectguard.metrics.records import FileMetrics
 from defectguard.risk.wording import counted
-from defectguard.study.snapshots import Timeline
+from defectguard.study.snapshots import MainLine
 from defectguard.study.training.change_fit import TooFewChangesError, fit_changes
 from defectguard.study.training.examples import Example, example_of
 from defectguard.study.training.line_fit import fit_lines
@@ -98,16 +98,16 @@ def read_lessons(
     """A snapshot for each year before the last commit, labelled by the fixes of the year after it."""
     settings = training_settings(root, cache, cache_dir)
     project = open_project(root, settings)
-    timeline = Timeline(project)
+    main_line = MainLine(project)
     named: Progress | None = progress and (lambda stage, *steps: progress(f"{root.name}: {stage}", *steps))
     examples = []
     for years in range(1, snapshots + 1):
-        if not (period := timeline.years_back(years)):
+        if not (period := main_line.years_back(years)):
             break
-        if example := example_of(str(root), timeline.snapshot(period, named)):
+        if example := example_of(str(root), main_line.snapshot(period, named)):
             examples.append(example)
     files_only = open_project(root, replace(settings, history=False))
-    return Lessons(root, gather_facts(files_only, named, timeline.head).measured.files, examples)
+    return Lessons(root, gather_facts(files_only, named, main_line.head).measured.files, examples)
 
 
 def fit_to_lessons(lessons: Sequence[Lessons], sources: Sources) -> dict[str, Struct]:

@@ -38,32 +38,32 @@ class Size(NamedTuple):
     complex_lines: int
 
 
-class Past(NamedTuple):
+class MeasuredSeries(NamedTuple):
     sizes: list[Size]  # for each version
     shifts: list[Shift]
 
 
-_DECODER = msgspec.msgpack.Decoder(Past)
+_DECODER = msgspec.msgpack.Decoder(MeasuredSeries)
 
 
-def measure_pasts(
+def measure_series(
     files: Mapping[str, Series], objects: Objects, store: Store, progress: Progress | None
-) -> dict[str, Past]:
+) -> dict[str, MeasuredSeries]:
     space = space_for("risk/trends", space_for("api/trends"), metrics_space(), f"{RISKY} {TANGLED}")
     keys = {
         path: space_for("api/trends", ascii(each._replace(today=None)), str(each.today is None))
         for path, each in files.items()
     }
-    pasts = store.load(space, list(keys.values()), _DECODER.decode)
-    batches = list(_batches({key: files[path] for path, key in keys.items() if key not in pasts}))
+    known = store.load(space, list(keys.values()), _DECODER.decode)
+    batches = list(_batches({key: files[path] for path, key in keys.items() if key not in known}))
     load_parsers({path for batch in batches for each in batch.values() for path, _ in each.versions})
     jobs = ((objects, batch) for batch in batches)
     for done, fresh in enumerate(map_batches(_measure_batch, jobs, len(batches)), 1):
-        store.put(space, {key: msgspec.msgpack.encode(past) for key, past in fresh.items()})
-        pasts |= fresh
+        store.put(space, {key: msgspec.msgpack.encode(result) for key, result in fresh.items()})
+        known |= fresh
         if progress:
             progress("Measuring the past", done, len(batches))
-    return {path: pasts[key] for path, key in keys.items()}
+    return {path: known[key] for path, key in keys.items()}
 
 
 def _batches(files: Mapping[str, Series]) -> Iterator[dict[str, Series]]:
@@ -79,17 +79,17 @@ def _batches(files: Mapping[str, Series]) -> Iterator[dict[str, Series]]:
         yield batch
 
 
-def _measure_batch(job: tuple[Objects, Mapping[str, Series]]) -> dict[str, Past]:
+def _measure_batch(job: tuple[Objects, Mapping[str, Series]]) -> dict[str, MeasuredSeries]:
     objects, batch = job
     contents = iter(objects.contents([blob for each in batch.values() for _, blob in each.versions]))
     return {
-        key: _measure_series(series, [next(contents) or b"" for _ in series.versions])
+        key: _measure_one(series, [next(contents) or b"" for _ in series.versions])
         for key, series in batch.items()
     }
 
 
-def _measure_series(series: Series, contents: Sequence[bytes]) -> Past:
-    reader, past = VersionReader(), Past([], [])
+def _measure_one(series: Series, contents: Sequence[bytes]) -> MeasuredSeries:
+    reader, result = VersionReader(), MeasuredSeries([], [])
     newest: tuple[list[str], Outline] | None = None  # that could be measured
     newest_complex: list[Complex] = []
     for version, content in zip(series.versions, contents, strict=True):
@@ -97,17 +97,17 @@ def _measure_series(series: Series, contents: Sequence[bytes]) -> Past:
         if len(content) > MAX_BYTES or (
             not series.forced and why_machine_written(text, READ_AS[suffix_of(path)])
         ):
-            past.sizes.append(Size(0, 0))
+            result.sizes.append(Size(0, 0))
             continue
         lines = text.removesuffix("\n").split("\n" if "\n" in text else "\r")
         found, length = reader.read(path, lines) if newest and content else None, len(lines)
         is_baseline = bool(series.today and newest and version == series.baseline)
         if found is None or (is_baseline and sorted(found) != newest_complex):
             measured = (
-                series.today if series.today and not past.sizes else measure(path, content, forced=True)
+                series.today if series.today and not result.sizes else measure(path, content, forced=True)
             )
             if not isinstance(measured, Measurement):
-                past.sizes.append(Size(0, 0))
+                result.sizes.append(Size(0, 0))
                 continue
             found, length = list(complex_functions(measured.outline).values()), measured.file.counts.lines
             if len(series.versions) > 1:
@@ -115,6 +115,6 @@ def _measure_series(series: Series, contents: Sequence[bytes]) -> Past:
             if not newest:
                 newest, newest_complex = (lines, measured.outline), sorted(found)
             elif is_baseline:
-                past.shifts.extend(shifts((lines, measured.outline), newest))
-        past.sizes.append(Size(length, sum(each.lines for each in found)))
-    return past
+                result.shifts.extend(shifts((lines, measured.outline), newest))
+        result.sizes.append(Size(length, sum(each.lines for each in found)))
+    return result

@@ -19,7 +19,7 @@ from defectguard.api.trend_results import (
     TrendResult,
 )
 from defectguard.api.trends.folders import choose_folders
-from defectguard.api.trends.past_sizes import Past, Series, measure_pasts
+from defectguard.api.trends.series import MeasuredSeries, Series, measure_series
 from defectguard.api.trends.timeline import Timeline, read_timeline
 from defectguard.api.trends.verdict import verdict_of
 from defectguard.errors import DefectGuardError
@@ -35,7 +35,7 @@ from defectguard.risk.trends.noise import QUARTERS_A_YEAR, Count, Outcome, margi
 from defectguard.risk.trends.quarters import first_day, last_day, quarter_name, quarter_of
 
 
-class Survey:
+class TrendBuilder:
     """Reads all that it needs when made."""
 
     def __init__(
@@ -74,12 +74,12 @@ class Survey:
         asked.paths = [path for path in tree.paths if path in self._timeline.files]
         self._measured = measure_tree(asked, project.settings, project.store, progress)
         self._series = dict(self._list_series(self._timeline, tree))
-        self._pasts = measure_pasts(self._series, objects, project.store, progress)
+        self._measured_series = measure_series(self._series, objects, project.store, progress)
 
     def result(self, used: HistoryUsed) -> TrendResult:
         periods = self._periods(list(self._timeline.files))
         outcome, comparison = self._compare(periods, tests=1)
-        shifts = list(_shifts(self._pasts))
+        shifts = list(_shifts(self._measured_series))
         shifts.sort(key=lambda each: -abs(each.cyclomatic - each.cyclomatic_before))
         return TrendResult(
             verdict=verdict_of(outcome, comparison, periods),
@@ -113,7 +113,7 @@ class Survey:
     def _periods(self, paths: Sequence[str]) -> list[Period]:
         lines, complex_lines = dict.fromkeys(self._quarters, 0), dict.fromkeys(self._quarters, 0)
         for path in paths:
-            sizes = dict(zip(self._series[path].versions, self._pasts[path].sizes, strict=True))
+            sizes = dict(zip(self._series[path].versions, self._measured_series[path].sizes, strict=True))
             for quarter, version in self._timeline.files[path].versions:
                 lines[quarter] += sizes[version].lines
                 complex_lines[quarter] += sizes[version].complex_lines
@@ -167,19 +167,19 @@ def _stretch(periods: Sequence[Period]) -> Stretch:
     return Stretch(periods[0].start, periods[-1].end, *total(list(map(_count, periods))))
 
 
-def _shifts(pasts: Mapping[str, Past]) -> Iterator[FunctionShift]:
-    for path, past in pasts.items():
-        for shift in past.shifts:
+def _shifts(files: Mapping[str, MeasuredSeries]) -> Iterator[FunctionShift]:
+    for path, series in files.items():
+        for shift in series.shifts:
             yield FunctionShift(path, shift.function, shift.line, shift.before, shift.now)
 
 
 def _reworks(history: History, measured: MeasuredTree, since: str) -> Iterator[Rework]:
     versions = list(measured.blobs.items())
-    pasts = history.files(versions)
+    file_histories = history.files(versions)
     often_fixed = [
         file
-        for file, past in enumerate(pasts)
-        if sum(visit.is_fix for visit in past.visits) >= reworks.FEWEST_FIXES
+        for file, file_history in enumerate(file_histories)
+        if sum(visit.is_fix for visit in file_history.visits) >= reworks.FEWEST_FIXES
     ]
     history.prepare([measured.paths[file] for file in often_fixed])
     for file in often_fixed:

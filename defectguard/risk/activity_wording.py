@@ -4,7 +4,7 @@ from defectguard.risk.activity import YEAR_DAYS, Array, Tally
 from defectguard.risk.wording import ago, latest_period, times
 
 
-class ActivityWords:
+class ActivityWording:
     def __init__(self, tally: Tally) -> None:
         self._history = tally.history
         self.period = latest_period(tally.history.span_days)

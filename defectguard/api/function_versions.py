@@ -1,7 +1,7 @@
-"""What a function's past tells: the tests that came with its changes, and its complexity over time."""
+"""A sample of a function's earlier versions, for its complexity over time."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from defectguard.api.measured_tree import outline_of
 from defectguard.api.results import PastVersion
@@ -10,29 +10,10 @@ from defectguard.metrics.languages import SUFFIXES
 from defectguard.metrics.owners import NO_FUNCTION, line_owners
 from defectguard.metrics.records import FunctionMetrics, Outline
 from defectguard.repo.history.commits import iso_date
-from defectguard.repo.history.companions import files_by_change
 from defectguard.repo.history.lines import Touch
 from defectguard.repo.history.rules import PENDING
-from defectguard.risk.changes.likely_tests import Subject, TestedChange, likely_tests
 
-MOST_TESTS = 2
 MOST_VERSIONS = 7  # each has to be parsed
-
-
-def tests_by_change(facts: TreeFacts, positions: Iterable[int]) -> dict[int, list[str]]:
-    """The test files that each change edited, of those that still exist."""
-    history = facts.history
-    if history is None:
-        return {}
-    tests = {each.path for each in facts.measured.skipped if each.kind == "test"}
-    tested = [position for position in positions if history.change(position).with_tests]
-    return files_by_change(history, tested, lambda path: path if path in tests else None)
-
-
-def usual_tests(path: str, changes: Iterable[TestedChange]) -> list[str]:
-    """Those that stand out among the tests of these changes to code in `path`, which come newest first."""
-    subject = Subject(path, [each for each in changes if each.tests])
-    return [each.path for each in likely_tests([subject], (), sure=True)[:MOST_TESTS]]
 
 
 def past_versions(facts: TreeFacts, file: int, function: int) -> list[PastVersion]:
