@@ -14,7 +14,7 @@ from defectguard.metrics.languages import SUFFIXES
 from defectguard.repo.changes import pending
 from defectguard.repo.changes.patches import Hunk
 from defectguard.repo.git.repository import Repository, find_repository
-from defectguard.text import decode
+from defectguard.text import split_lines
 
 _CONTEXT = 2  # lines
 _LINES_OF_A_FINDING = 5
@@ -94,7 +94,7 @@ def _whole_diffs(repository: Repository, check: CheckResult, staged: bool) -> di
 
 
 def _merged(old_content: bytes, new_content: bytes, hunks: Sequence[Hunk]) -> Iterator[DiffLine]:
-    old, new, done = _lines(old_content), _lines(new_content), 0
+    old, new, done = split_lines(old_content), split_lines(new_content), 0
 
     def of_new(kind: Literal["kept", "added"], start: int, end: int) -> Iterator[DiffLine]:
         return (DiffLine(kind, number, text) for number, text in enumerate(new[start:end], start + 1))
@@ -108,13 +108,6 @@ def _merged(old_content: bytes, new_content: bytes, hunks: Sequence[Hunk]) -> It
         done = hunk.new_start + hunk.new_count
         yield from of_new("added", hunk.new_start, done)
     yield from of_new("kept", done, len(new))
-
-
-def _lines(content: bytes) -> list[str]:
-    """As a diff counts them: a lone CR ends one only in a file that has no LF."""
-    text = decode(content).replace("\r\n", "\n")
-    end = "\n" if "\n" in text else "\r"
-    return text.removesuffix(end).split(end)
 
 
 def _excerpt(diff: Sequence[DiffLine], spans: Sequence[tuple[int, int]]) -> Excerpt:

@@ -13,7 +13,7 @@ from defectguard.metrics.languages import suffix_of
 from defectguard.repo.changes.comments import code_lines
 from defectguard.repo.paths import real_path
 from defectguard.risk.wording import first_few
-from defectguard.text import decode
+from defectguard.text import split_lines
 
 _FEWEST_TO_BE_WHOLE = 20  # a report that lists this many lines with no gap lists every line of the file
 
@@ -64,7 +64,7 @@ class Coverage:
             if suffix_of(path) in self._suffixes:
                 self._absent.append(path)
             return None
-        lines = decode(content).removesuffix("\n").split("\n")
+        lines = split_lines(content)
         saved_at = _saved_at(self._root / path) if uncommitted else 0.0
         fitting: list[FileReport] = []
         for source in sources:

@@ -27,6 +27,7 @@ from defectguard.risk.changes.undoing import (
     surroundings,
     undoing,
 )
+from defectguard.text import split_lines
 
 _MOST_FIXES = 30  # of one file, the newest
 _NEAR_SHARE = 0.4  # of a fix's lines: with fewer near the change, its contents are not even read
@@ -122,7 +123,7 @@ class EarlierFixes:
         return {edit.path: self._traces_near(edit)[:_MOST_FIXES] for edit in edits}
 
     def _traces_near(self, edit: Edit) -> list[Trace]:
-        length = len((self._contents[edit.old_path].old or b"").splitlines())
+        length = len(split_lines(self._contents[edit.old_path].old or b""))
         near = {line for hunk in edit.hunks for line in surroundings(hunk)}
         return [
             trace

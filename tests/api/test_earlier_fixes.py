@@ -85,7 +85,7 @@ def test_it_says_so_if_the_test_goes_too(fixed, tests):
         ),
     ],
 )
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_every_shape_of_fix_is_seen_to_be_undone(repo, old, new, function, line_end):
     buggy, mended = (text.replace("\n", line_end) for text in (BUGGY, BUGGY.replace(old, new)))
     repo.commit("Start", {"stats.py": buggy})
@@ -93,6 +93,7 @@ def test_every_shape_of_fix_is_seen_to_be_undone(repo, old, new, function, line_
     repo.commit("Tidy", {"stats.py": buggy})
     found = check(repo.path, commit="HEAD").findings
     assert [(each.kind, each.function, each.fix) for each in found] == [("undoes-fix", function, fix)]
+    assert any(check(repo.path, commit=each).regions for each in (fix, "HEAD"))
     assert 1 <= found[0].line <= BUGGY.count("\n")
 
 

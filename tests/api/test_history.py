@@ -250,3 +250,11 @@ def test_a_deleted_function_leaves_its_fixes_to_no_neighbour(repo):
     repo.edit("Fix crash", "a.c", "gone_step(7)", "gone_step(70)")
     repo.commit("Rework", {"a.c": source("kept", 3, "a++;")})
     assert function_history(repo, "kept").fixes == 0
+
+
+def test_an_uncommitted_rename_keeps_the_history_of_a_file_with_crlf(repo, function):
+    text = function("alpha", 6).replace("\n", "\r\n")
+    repo.commit("Start", {"a.py": text})
+    repo.commit("Fix crash", {"a.py": (fixed := text.replace("alpha_step_0", "other"))})
+    repo.write({"a.py": None, "b.py": fixed})
+    assert history_of(repo, "b.py").fixes == 1

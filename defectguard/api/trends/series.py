@@ -19,7 +19,7 @@ from defectguard.repo.git.repository import Objects
 from defectguard.risk.changes.thresholds import RISKY, TANGLED
 from defectguard.risk.trends.complex_code import Complex, VersionReader, complex_functions
 from defectguard.risk.trends.shifts import Shift, shifts
-from defectguard.text import decode
+from defectguard.text import decode, split_lines
 
 _VERSIONS_PER_BATCH = 300
 
@@ -99,7 +99,7 @@ def _measure_one(series: Series, contents: Sequence[bytes]) -> MeasuredSeries:
         ):
             result.sizes.append(Size(0, 0))
             continue
-        lines = text.removesuffix("\n").split("\n" if "\n" in text else "\r")
+        lines = split_lines(content or b"")
         found, length = reader.read(path, lines) if newest and content else None, len(lines)
         is_baseline = bool(series.today and newest and version == series.baseline)
         if found is None or (is_baseline and sorted(found) != newest_complex):

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from defectguard.text import decode
+from defectguard.text import split_lines
 
 # Matched only so that no comment is seen inside them.
 STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`\n]*+`|\\."""
@@ -70,7 +70,8 @@ def without_comments(path: str, text: bytes) -> bytes:
 
 def code_lines(path: str, content: bytes) -> list[str]:
     """The lines of a whole file, without their comments."""
-    return without_comments(path, b"\n" + decode(content).encode()).decode(errors="replace").split("\n")[1:]
+    text = "\n".join(["", *split_lines(content)])
+    return without_comments(path, text.encode()).decode(errors="replace").split("\n")[1:]
 
 
 def _blanked(found: re.Match[bytes]) -> bytes:

@@ -219,9 +219,12 @@ def _source_contents(
 ) -> Iterator[tuple[str, Content, Content]]:
     sources = {path: blobs for name, blobs in listing.items() if objects.is_source(path := path_text(name))}
     stored = _blobs(objects, chain.from_iterable(sources.values()))
+    with_crlf = {
+        blob for blob, content in stored.items() if isinstance(content, bytes) and b"\r\n" in content
+    }
     for path, (old_blob, new_blob) in sorted(sources.items()):
         old, new = stored[old_blob], disk.get(path) if new_blob == _ON_DISK else stored[new_blob]
-        had_crlf = isinstance(old, bytes) and b"\r\n" in old
+        had_crlf = old_blob in with_crlf if old_blob else bool(with_crlf)  # a new file may be a renamed one
         if new_blob == _ON_DISK and isinstance(new, bytes) and not had_crlf:
             new = new.replace(b"\r\n", b"\n")  # as core.autocrlf would
         yield path, old, new

@@ -14,7 +14,7 @@ from defectguard.metrics.records import ANONYMOUS, TOP_LEVEL, FunctionMetrics
 from defectguard.repo.changes.comments import code_lines
 from defectguard.repo.changes.patches import Edit, Hunk
 from defectguard.risk.changes.source_text import SourceText
-from defectguard.text import decode
+from defectguard.text import split_lines
 
 Tokens = tuple[str, ...]
 
@@ -91,7 +91,7 @@ class ChangedFile:
     @cached_property
     def added(self) -> dict[int, Hunk]:
         """In order, without the blank lines."""
-        lines = decode(self.content).split("\n")
+        lines = split_lines(self.content)
         return {
             number: hunk
             for hunk in self.edit.hunks

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from defectguard.repo.changes.patches import Edit
-from defectguard.text import decode
+from defectguard.text import decode, split_lines
 
 _LONGEST_LINE = 300
 _TEST_NAME = re.compile(
@@ -28,7 +28,7 @@ def guard_in(edit: Edit, then: bytes, path: str, before: bytes, after: bytes | N
 
     None if nothing is left of what the fix added.
     """
-    lines = decode(then).split("\n")
+    lines = split_lines(then)
     added = [
         line.strip()
         for hunk in edit.hunks
@@ -36,7 +36,7 @@ def guard_in(edit: Edit, then: bytes, path: str, before: bytes, after: bytes | N
         for line in lines[hunk.new_start : hunk.new_start + hunk.new_count]
     ]
     old, new = decode(before), decode(after or b"")
-    had, has = _copies(old, added), _copies(new, added)
+    had, has = _copies(before, added), _copies(after or b"", added)
     if not had:
         return None
     found = (_TEST_NAME.search(line[:_LONGEST_LINE]) for line in added)
@@ -49,9 +49,9 @@ def guard_in(edit: Edit, then: bytes, path: str, before: bytes, after: bytes | N
     return Guard(path, name, is_gone)
 
 
-def _copies(text: str, lines: list[str]) -> int:
+def _copies(content: bytes, lines: list[str]) -> int:
     wanted = set(filter(_says_something, lines))
-    return sum(line.strip() in wanted for line in text.split("\n"))
+    return sum(line.strip() in wanted for line in split_lines(content))
 
 
 def _says_something(line: str) -> bool:

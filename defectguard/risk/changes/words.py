@@ -8,7 +8,7 @@ from typing import NamedTuple
 from defectguard.repo.changes.comments import without_comments
 from defectguard.repo.changes.patches import Edit
 from defectguard.repo.changes.pending import Versions
-from defectguard.text import decode
+from defectguard.text import split_lines
 
 _WORD = re.compile(rb"[A-Za-z_]\w*|\d+|&&|\|\||[<>=!]=?")
 _CONDITIONS = b"if elif unless for while case match when catch except rescue and or && ||".split()
@@ -26,7 +26,7 @@ def count_words(edits: Iterable[tuple[Edit, Versions]], written: Mapping[str, se
     used: Counter[bytes] = Counter()
     new: set[bytes] = set()
     for edit, contents in edits:
-        old_lines, new_lines = (decode(content or b"").encode().splitlines() for content in contents)
+        old_lines, new_lines = (split_lines(content or b"") for content in contents)
         added: Counter[bytes] = Counter()
         removed: Counter[bytes] = Counter()
         for hunk in edit.hunks:
@@ -40,5 +40,5 @@ def count_words(edits: Iterable[tuple[Edit, Versions]], written: Mapping[str, se
     return Words(min(len(used), _WORDS_FOR_A_NEW_ONE * len(new)), min(conditions, len(new)))
 
 
-def _words(path: str, lines: Iterable[bytes]) -> list[bytes]:
-    return _WORD.findall(without_comments(path, b"".join(b"\n" + line for line in lines)))
+def _words(path: str, lines: Iterable[str]) -> list[bytes]:
+    return _WORD.findall(without_comments(path, "".join(f"\n{line}" for line in lines).encode()))
