@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from statistics import median
 
-from stopwatch import FEWEST_ROUNDS, Bench, edited, ours
+from stopwatch import Bench, edited, ours
 
 IMPORTS = ["python", "-c", "import numpy, typer, lizard"]
+_CALLS = 3  # to a server, of which the median counts
 _API = """
 import sys, time, defectguard
 for _ in range(2):
@@ -68,7 +69,7 @@ def _editor(bench: Bench, paths: list[str]) -> Rows:
         server.ask("textDocument/codeLens", textDocument=document)
         yield "Editor: from its start to a file's scores", _shown(time.perf_counter() - start)
         times = []
-        for version in range(2, 2 + FEWEST_ROUNDS):
+        for version in range(2, 2 + _CALLS):
             text = edited(text)
             times.append(_timed(findings, "textDocument/didChange", version, text))
         yield "Editor: from a keystroke to the findings", _shown(median(times))
@@ -82,9 +83,7 @@ def _agent(bench: Bench, paths: list[str]) -> Rows:
         yield "Agent: the server's start", _shown(time.perf_counter() - start)
         server.send("notifications/initialized")
         for tool, given in {"check_change": {}, "before_editing": {"path": paths[0]}, "riskiest": {}}.items():
-            times = [
-                _timed(server.ask, "tools/call", name=tool, arguments=given) for _ in range(FEWEST_ROUNDS)
-            ]
+            times = [_timed(server.ask, "tools/call", name=tool, arguments=given) for _ in range(_CALLS)]
             yield f"Agent: `{tool}`", _shown(median(times))
     event = bench.beside("turn.json")
     event.write_text(json.dumps({"hook_event_name": "Stop"}))

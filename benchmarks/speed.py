@@ -43,16 +43,15 @@ class Race(NamedTuple):
 
 def beside_rival(bench: Bench, patience: float) -> tuple[int, list[Race]]:
     """The number of files, and a race for each of JOBS."""
+    seconds = bench.run(ours("scan")).seconds
     paths = [file["path"] for file in bench.scanned()]
     listing = bench.beside("files.txt")
     listing.write_text("\n".join(paths) + "\n")
     bca = ["bca", "metrics", "--format", "json", "--paths-from", str(listing)]
-    static = Race(*bench.race(ours("scan --no-history --no-cache"), bca))
-    bench.forget()
-    seconds = bench.run(ours("scan")).seconds
     rival = bench.run([*bca, "--vcs-per-function"], patience=patience * seconds)
     bench.run([*bca, "--vcs"])  # which fills its cache
     repeat = Race(*bench.race(ours("scan"), [*bca, "--vcs"]))
+    static = Race(*bench.race(ours("scan --no-history --no-cache"), bca))
     return len(paths), [Race(seconds, rival.seconds, rival.was_stopped), repeat, static]
 
 

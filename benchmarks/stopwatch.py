@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-MOST_ROUNDS, FEWEST_ROUNDS, ENOUGH_SECONDS = 7, 3, 1.5
+MOST_ROUNDS, ENOUGH_SECONDS = 7, 2
 IDENTITY = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
 
 Command = list[str]
@@ -69,7 +69,7 @@ class Bench:
     def race(self, *commands: Command, before: Callable[[], object] | None = None, **options) -> list[float]:
         """Median seconds. The commands take turns, so that a busy spell slows them all."""
         rounds: list[list[float]] = []
-        while len(rounds) < (MOST_ROUNDS if sum(map(sum, rounds)) < ENOUGH_SECONDS else FEWEST_ROUNDS):
+        while len(rounds) < MOST_ROUNDS and sum(map(sum, rounds)) < ENOUGH_SECONDS:
             if before:
                 before()
             rounds.append([self.run(command, **options).seconds for command in commands])
