@@ -56,7 +56,7 @@ def test_bugs_and_interrupts_have_their_own_codes(small_repo, monkeypatch, capsy
     def fail(*_, **__):
         raise error
 
-    monkeypatch.setattr("defectguard.api.scan.scan", fail)
+    monkeypatch.setattr("defectguard.api.scan.scan_project", fail)
     assert main(["scan", str(small_repo.path)]) == status
     stderr = capsys.readouterr().err
     assert (error.__name__ in stderr and "this is a bug" in stderr) if status == 3 else stderr == ""
