@@ -34,7 +34,11 @@ MEASURES_LEGEND = (
 
 def percent(share: float) -> str:
     """Never rounds to a certainty."""
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 - 1e-9 else f"{share:.0%}"
+    if 0 < share < 0.01:
+        return "<1%"
+    if 0.99 < share < 1 - 1e-9:
+        return ">99%"
+    return f"{share:.0%}"
 
 
 def score(risk: float) -> str:
@@ -45,6 +49,10 @@ def score(risk: float) -> str:
 def chance(risk: float) -> str:
     """Agrees with `score`."""
     return f"{min(hundredths(risk), 99)}%" if risk >= 0.01 else "<1%"
+
+
+def chance_of_a_fix(risk: float) -> str:
+    return f"Chance of a fix in the next 12 months: {chance(risk)}."
 
 
 def level_legend(bounds: Bounds) -> str:
@@ -79,17 +87,16 @@ def scan_summary(result: ScanResult) -> list[str]:
         f"Scanned {counted(totals.files, 'file')}, {counted(totals.lines, 'line')}: "
         f"{totals.high:,} high, {totals.medium:,} medium, {totals.low:,} low."
     )
-    kinds = Counter(skipped.kind for skipped in result.skipped)
-    return [
-        scanned,
-        *([f"Skipped {kinds.total():,}: {tallied(kinds)}."] if kinds else []),
-        history(result.history),
-    ]
+    kinds = Counter(each.kind for each in result.skipped)
+    skipped = [f"Skipped {kinds.total():,}: {tallied(kinds)}."] if kinds else []
+    return [scanned, *skipped, history(result.history)]
 
 
 def fine_percent(share: float) -> str:
     """Keeps the digits of a small share."""
-    return percent(share) if share >= 0.0995 or not share else f"{share:.{1 if share >= 0.00995 else 2}%}"
+    if share >= 0.0995 or not share:
+        return percent(share)
+    return f"{share:.1%}" if share >= 0.00995 else f"{share:.2%}"
 
 
 def function_facts(function: FunctionRisk) -> str:
@@ -110,7 +117,7 @@ def standing(result: Explanation) -> str:
     file = result.file
     text = f"Risk {score(file.risk)}, ranked {result.rank:,} of {counted(result.ranked_files, 'file')}."
     if file.fix_probability is not None:
-        text += f" Chance of a fix in the next 12 months: {chance(file.fix_probability)}."
+        text += f" {chance_of_a_fix(file.fix_probability)}"
     return text
 
 

@@ -19,7 +19,10 @@ from defectguard.report.layouts import Sheet
 from defectguard.risk.wording import counted, line_ranges, not_run, times
 
 _DETAILS = {"Read": "hot", "Why": "why", "Fixed": "fixed", "Tests": "tests", "Next step": "next"}
-_SHEET = "rank,action,path,function,start_line,end_line,hot_lines,cyclomatic,fix_share,fixes"
+_SHEET_HEADER = """
+    rank action path function start_line end_line hot_lines cyclomatic fix_share fixes
+    last_fix last_fix_date last_fix_subject tests reasons next_step
+"""
 
 
 def lay_out(result: ReviewResult) -> Document:
@@ -75,15 +78,7 @@ def _fixes(entry: Entry) -> Words:
 
 
 def sheet(result: ReviewResult) -> Sheet:
-    header = [
-        *_SHEET.split(","),
-        "last_fix",
-        "last_fix_date",
-        "last_fix_subject",
-        "tests",
-        "reasons",
-        "next_step",
-    ]
+    header = _SHEET_HEADER.split()
     return header, (_sheet_row(rank, entry) for rank, entry in enumerate(result.entries, 1))
 
 

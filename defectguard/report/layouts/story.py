@@ -39,7 +39,7 @@ def lay_out(result: Explanation, story: Story) -> Document:
         facts += f", changed {times(changes)}" if changes else ", unchanged in the history read"
     yield Paragraph(f"{facts}.")
     if file.fix_probability is not None:
-        yield Paragraph(f"Chance of a fix in the next 12 months: {phrases.chance(function.risk)}.")
+        yield Paragraph(phrases.chance_of_a_fix(function.risk))
     yield Paragraph(f"Its file is {file.level}, ranked {result.rank:,} of {result.ranked_files:,}.")
     if sum(end - start + 1 for start, end in story.hot_lines) < lines / 2:
         yield Paragraph(f"The likeliest place for a fix: {line_ranges(story.hot_lines)}.")
