@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from defectguard.errors import DefectGuardError
@@ -85,7 +86,7 @@ class Git:
             given.seek(0)
             try:
                 process = subprocess.Popen(
-                    [_program(self.environment), *settings, *arguments],
+                    [_program(self.environment.get("PATH", os.defpath)), *settings, *arguments],
                     cwd=self.folder,
                     env=self.environment,
                     stdin=given,
@@ -101,13 +102,14 @@ class Git:
                 raise _failure(process.returncode, errors.read())
 
 
-def _program(environment: Mapping[str, str]) -> str:
+@lru_cache(1)
+def _program(search_path: str) -> str:
     """A full path, or a git in the scanned folder could run.
 
     Windows looks in the current folder first, as `shutil.which` does there, and so may a relative PATH entry.
     """
     name = "git.exe" if sys.platform == "win32" else "git"
-    for folder in os.get_exec_path(environment):
+    for folder in search_path.split(os.pathsep):
         program = Path(folder.strip('"'), name)
         if program.is_absolute() and os.access(program, os.X_OK) and program.is_file():
             return str(program)
