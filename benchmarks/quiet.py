@@ -15,7 +15,6 @@ from defectguard.api.scored_changes import repository_of
 from defectguard.api.settings import Settings
 from defectguard.repo.git.revisions import resolve
 from defectguard.repo.history.commits import YEAR
-from defectguard.risk.changes.findings import function_signals
 from defectguard.risk.changes.kinds import KINDS
 from defectguard.study.training.replay import Replay
 
@@ -52,8 +51,7 @@ def later_fixes(past):
     counts, model = Counter(), past.checker.scorer.model.functions
     for fate, some in zip(FATES, (found, others, longest[: len(found)]), strict=True):
         counts.update({fate: sum(each.fixed_later for each in some), (fate, "of"): len(some)})
-        signals = (function_signals(each.judged.edit.new, each.judged.record) for each in some)
-        counts[fate, "expected"] = sum(map(model.chance, signals))
+        counts[fate, "expected"] = sum(model.chance(each.signals) for each in some)
     return counts
 
 

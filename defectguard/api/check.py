@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -36,6 +34,7 @@ from defectguard.repo.git.repository import Objects
 from defectguard.repo.git.revisions import first_parent, merge_base, resolve, unpushed_bases
 from defectguard.repo.history.history import History
 from defectguard.repo.history.reverts import Intent
+from defectguard.repo.paths import real_path
 from defectguard.repo.trees import CommitTree, Tree, linguist_marks
 from defectguard.risk.changes.added_lines import ChangedFile
 from defectguard.risk.changes.attention import is_large, is_risky
@@ -152,7 +151,7 @@ class Checker:
     def check_text(self, file: PathLike, content: bytes) -> list[Finding]:
         """The findings on one file's unsaved content."""
         root = self.project.root
-        place = Path(os.path.realpath(root / file))
+        place = real_path(root / file)
         if not (place.is_relative_to(root) and language_of(place.name)) or self._repository.ignores(place):
             return []
         parents = pending.next_parents(self._repository)

@@ -10,6 +10,7 @@ from defectguard.api.scored_changes import ChangeScorer
 from defectguard.metrics.owners import NO_FUNCTION
 from defectguard.metrics.records import TOP_LEVEL
 from defectguard.patterns import path_matcher
+from defectguard.repo.history.records import Record
 from defectguard.repo.history.reverts import Intent
 from defectguard.repo.history.rules import Change
 from defectguard.risk.changes import finding_words
@@ -64,7 +65,7 @@ class FindingWriter:
         wording = finding_words.undoes_fix(fix, first.undoing, also_in, guard)
         risk = 0.0
         if first.function.index != NO_FUNCTION:
-            risk = self._scorer.model.functions.chance(function_signals(first.function, first.record))
+            risk = self._edit_risk(review, first.function, first.record)
         verdict = Verdict("undoes-fix", UNDOING_LEVEL)
         return _Seen(verdict, first.function, first.line + 1, wording, risk, fix, guard)
 
@@ -73,9 +74,13 @@ class FindingWriter:
         assert verdict
         guard = review.guard(earlier.position) if earlier else None
         context = finding_words.Context(edit, record, earlier, guard)
-        risk = self._scorer.model.functions.chance(function_signals(edit.new, record))
+        risk = self._edit_risk(review, edit.new, record)
         wording, line = EDIT_KINDS[verdict.kind].wording(context), finding_words.telling_line(context)
         return _Seen(verdict, edit.new, line, wording, risk, earlier.fix if earlier else None, guard)
+
+    def _edit_risk(self, review: Review, function: Function, record: Record) -> float:
+        signals = function_signals(function, record, self._scorer.fix_rate(review.history))
+        return self._scorer.model.functions.chance(signals)
 
     def _is_silenced(self, function: Function) -> bool:
         return function.text.is_silenced(function.index) or self._is_ignored(function.path, _name(function))

@@ -62,6 +62,7 @@ class Review:
     inline_tests_changed: bool = False
     texts: dict[str, SourceText] = field(default_factory=dict)  # the new versions that were parsed
     fixes: EarlierFixes | None = None
+    history: History = field(default_factory=History)  # before the change
 
     def guard(self, position: int) -> Guard | None:
         return self.fixes.guard(position) if self.fixes else None
@@ -90,7 +91,7 @@ class FunctionJudge:
             reason = f"past the limit: the change's diff is over {LARGEST_PATCH_BYTES // 2**20} MiB"
             return Review(skipped=dict.fromkeys(judged, reason))
         written = {path: lines for path, lines in written_lines(patches).items() if lines and path in judged}
-        review = Review()
+        review = Review(history=history)
         for path in sorted(written, key=lambda path: (-len(written[path]), path))[MOST_FILES:]:
             review.skipped[path] = (
                 f"past the limit: only the {MOST_FILES:,} largest edits of a change are judged"

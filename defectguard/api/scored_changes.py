@@ -24,8 +24,8 @@ from defectguard.repo.git.repository import Objects, Repository
 from defectguard.repo.history.archive import Archive
 from defectguard.repo.history.history import History
 from defectguard.repo.trees import DiskTree, Tree
-from defectguard.risk.changes.findings import FUNCTION_SIGNALS
-from defectguard.risk.changes.signals import ChangeFacts, change_facts
+from defectguard.risk.changes.findings import FIX_RATE, FUNCTION_SIGNALS
+from defectguard.risk.changes.signals import ChangeFacts, change_facts, usual_fix_rate
 from defectguard.risk.changes.words import count_words
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class ChangeScorer:
         file = model_folder(folder) / CHANGES_FILE
         model = read_part(file, ChangeModel)
         unknown = model.commits.weights.keys() - ChangeFacts().stored_signals().keys()
-        if unknown := unknown | (model.functions.weights.keys() - FUNCTION_SIGNALS):
+        if unknown := unknown | (model.functions.weights.keys() - {*FUNCTION_SIGNALS, FIX_RATE}):
             raise DefectGuardError(f"the model file {file} is damaged: unknown signal {min(unknown)!r}")
         return model
 
@@ -134,6 +134,9 @@ class ChangeScorer:
     def recent_risks(self, history: History) -> list[float]:
         """In ascending order, of the recent changes to source code."""
         return sorted(self.risk(facts) for facts in self.recent_facts(history) if not facts.is_empty)
+
+    def fix_rate(self, history: History) -> float:
+        return usual_fix_rate(self.recent_facts(history))
 
     def _recent_facts(self, history: History) -> list[ChangeFacts]:
         recent = islice(

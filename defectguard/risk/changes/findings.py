@@ -21,7 +21,8 @@ SMALL_FIX = 20  # lines added to one file; in a larger one, few lines are the cu
 _FIX_YEARS = 2
 _FRESH_DAYS = 60
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
-# What `edit_risk` weighs. Model files hold their weights under these names.
+FIX_RATE = "fix_rate"
+# What `edit_risk` weighs besides. Model files hold their weights under these names.
 FUNCTION_SIGNALS: dict[str, Callable[[Counts, Record], float]] = {
     "complexity": lambda counts, _: log(counts.cyclomatic),
     "lines": lambda counts, _: log1p(counts.code_lines),
@@ -105,5 +106,7 @@ def _level_of_growth(edit: FunctionEdit, least: float) -> Level | None:
     return "high"
 
 
-def function_signals(function: Function, record: Record) -> dict[str, float]:
-    return {name: signal(function.metrics.counts, record) for name, signal in FUNCTION_SIGNALS.items()}
+def function_signals(function: Function, record: Record, fix_rate: float) -> dict[str, float]:
+    """`fix_rate` is the repository's, as `usual_fix_rate` gives it."""
+    own = {name: signal(function.metrics.counts, record) for name, signal in FUNCTION_SIGNALS.items()}
+    return own | {FIX_RATE: fix_rate}

@@ -12,6 +12,7 @@ from defectguard.risk.changes.words import Words
 from defectguard.risk.wording import counted
 
 _PAST_YEARS = 3
+_TYPICAL_FIX_RATE = log1p(3)
 _PRIOR_FIXES, _PRIOR_CHANGES = 1, 5  # a file with little history is taken to be typical
 
 
@@ -52,6 +53,12 @@ class ChangeFacts(Struct, frozen=True, array_like=True, gc=False):
                 f"{counted(self.past_changes, 'change')} within {_PAST_YEARS} years"
             )
         return reasons
+
+
+def usual_fix_rate(recent: Sequence[ChangeFacts]) -> float:
+    """How often the files that a repository usually changes have been fixed, on a log scale."""
+    rates = [log1p(each.past_fixes / each.files) for each in recent if not each.is_empty]
+    return (sum(rates) + _PRIOR_CHANGES * _TYPICAL_FIX_RATE) / (len(rates) + _PRIOR_CHANGES)
 
 
 def change_facts(product: Sequence[Footprint], words: Words, before: History) -> ChangeFacts:

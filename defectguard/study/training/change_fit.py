@@ -19,7 +19,6 @@ from defectguard.datasets.change_model import ChangeModel, Logistic
 from defectguard.errors import DefectGuardError
 from defectguard.repo.git.revisions import resolve
 from defectguard.repo.history.commits import YEAR
-from defectguard.risk.changes.findings import function_signals
 from defectguard.study.training.replay import Replay, training_settings
 from defectguard.transfer.logistic import fit_logistic
 
@@ -85,8 +84,6 @@ def _function_examples(replay: Replay, name: str, progress: Progress | None) -> 
     examples: list[Example] = []
     for done, outcomes in enumerate(replay.edited_functions(commits), 1):
         stride = max(ceil(len(outcomes) / FUNCTIONS_PER_COMMIT), 1)
-        examples += [
-            (function_signals(each.edit.new, each.record), fixed) for each, fixed in outcomes[::stride]
-        ]
+        examples += [(each.signals, each.fixed_later) for each in outcomes[::stride]]
         advance(done, len(commits))
     return examples

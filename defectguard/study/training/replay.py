@@ -11,6 +11,7 @@ from defectguard.api.check import Checker
 from defectguard.api.judged_functions import Judged
 from defectguard.api.settings import Settings, load_settings
 from defectguard.repo.changes.patches import written_lines
+from defectguard.risk.changes.findings import function_signals
 from defectguard.study.labels import Labels
 
 
@@ -21,6 +22,7 @@ def training_settings(root: Path, cache: bool, cache_dir: str | None) -> Setting
 
 class Outcome(NamedTuple):
     judged: Judged
+    signals: dict[str, float]
     fixed_later: bool
 
 
@@ -45,12 +47,15 @@ class Replay:
         for position, change in zip(positions, changes, strict=True):
             fixed: dict[str, set[int]] = {}
             outcomes = []
-            for judged in self.checker.review_commit(change.id, before.pop(0)).functions:
+            review = self.checker.review_commit(change.id, before.pop(0))
+            fix_rate = self.checker.scorer.fix_rate(review.history)
+            for judged in review.functions:
                 new, owners = judged.edit.new, judged.edit.new.text.owners
                 if new.path not in fixed:
                     by_fix = self.labels.fixed_lines(position, (new.path, new.blob), owners)
                     fixed[new.path] = {owners[line] for lines in by_fix.values() for line in lines}
-                outcomes.append(Outcome(judged, new.index in fixed[new.path]))
+                signals = function_signals(new, judged.record, fix_rate)
+                outcomes.append(Outcome(judged, signals, new.index in fixed[new.path]))
             yield outcomes
 
     def needed_a_fix(self, position: int) -> bool:
