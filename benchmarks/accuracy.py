@@ -14,11 +14,11 @@ from pathlib import Path
 
 import numpy as np
 
-from defectguard.api.file_risks import file_risks
 from defectguard.api.project import open_project
-from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
-from defectguard.api.tree_facts import gather_facts
+from defectguard.api.trees.file_risks import file_risks
+from defectguard.api.trees.scored_tree import ScoredTree, TreeScorer
+from defectguard.api.trees.tree_facts import gather_facts
 from defectguard.datasets.model_files import bundled_folder, read_part, write_part
 from defectguard.datasets.static_model import SOURCES_FILE, Sources, load_static_model
 from defectguard.risk.levels import file_bounds

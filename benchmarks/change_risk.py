@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from defectguard.api.check import open_checker
 from defectguard.api.commits import commits
-from defectguard.api.scored_changes import repository_of
+from defectguard.api.project import repository_of
 from defectguard.api.settings import Settings
 from defectguard.repo.git.command import lines_of
 from defectguard.repo.git.revisions import resolve

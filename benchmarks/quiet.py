@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from defectguard.api.check import open_checker, trips_gate
-from defectguard.api.scored_changes import repository_of
+from defectguard.api.project import repository_of
 from defectguard.api.settings import Settings
 from defectguard.repo.git.revisions import resolve
 from defectguard.repo.history.commits import YEAR

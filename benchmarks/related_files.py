@@ -11,9 +11,9 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
+from defectguard.api.changes.related_files import RelatedFiles
 from defectguard.api.check import open_checker
-from defectguard.api.related_files import RelatedFiles
-from defectguard.api.scored_changes import repository_of
+from defectguard.api.project import repository_of
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.repo.base_files import BaseFiles
 from defectguard.repo.changes.patches import own_footprints
@@ -49,7 +49,7 @@ def measure(clone, wanted):
                 continue
             [before], base = scorer.histories([change.base]), BaseFiles(objects, change.base)
             if for_tests:
-                functions = checker.review_commit(change.id, before).functions  # of product code alone
+                functions = checker.judge_functions(change.id, before).functions  # of product code alone
                 named = [each.path for each in RelatedFiles(product, before, base).tests(functions, {})]
                 counts.update(tested=1, named=len(named))
                 counts.update(first=not tests.isdisjoint(named[:1]), three=not tests.isdisjoint(named))

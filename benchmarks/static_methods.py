@@ -15,7 +15,7 @@ from accuracy import SIZE, gain, print_table
 
 from defectguard.api.project import open_project
 from defectguard.api.settings import Settings
-from defectguard.api.tree_facts import gather_facts
+from defectguard.api.trees.tree_facts import gather_facts
 from defectguard.datasets.model_files import bundled_folder
 from defectguard.datasets.static_model import StaticModel, load_static_model
 from defectguard.risk.files.static import METHODS, static_scores

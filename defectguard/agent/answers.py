@@ -6,7 +6,7 @@ from pathlib import Path
 
 from defectguard.api.change_results import CheckResult, FunctionToRead
 from defectguard.api.results import Explanation, FileRisk, FixCommit, FunctionRisk, Level, ScanResult
-from defectguard.api.riskiest_functions import RankedFunction
+from defectguard.api.trees.riskiest_functions import RankedFunction
 from defectguard.report import phrases
 from defectguard.report.layouts.check import check_title, finding_label
 from defectguard.report.notes import unjudged_notes

@@ -18,10 +18,10 @@ from defectguard.agent import answers
 from defectguard.api.check import check
 from defectguard.api.explain import explain
 from defectguard.api.project import find_root, open_project
-from defectguard.api.riskiest_functions import riskiest_functions
-from defectguard.api.scan_results import scan_result
-from defectguard.api.scored_tree import score_tree
 from defectguard.api.settings import Settings
+from defectguard.api.trees.riskiest_functions import riskiest_functions
+from defectguard.api.trees.scan_results import scan_result
+from defectguard.api.trees.scored_tree import score_tree
 from defectguard.errors import DefectGuardError
 from defectguard.repo.paths import real_path
 

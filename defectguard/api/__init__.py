@@ -1,1 +1,1 @@
-"""Settings and the use cases: scan, review and explain."""
+"""The use cases: a module for each command, their results, and a package for what several share."""

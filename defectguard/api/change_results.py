@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from defectguard.api.inputs.selection import is_left_out_by_path
 from defectguard.api.results import HistoryUsed, Level, Region, Skipped
-from defectguard.api.selection import is_left_out_by_path
 from defectguard.risk.changes.kinds import FindingKind as FindingKind
 
 

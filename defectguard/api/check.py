@@ -10,18 +10,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from defectguard.api.change_results import CheckResult, Finding
-from defectguard.api.code_owners import team_at
-from defectguard.api.findings import FindingWriter
-from defectguard.api.history_used import describe_failure
-from defectguard.api.idle_settings import idle_settings
-from defectguard.api.judged_functions import FunctionJudge, Review
+from defectguard.api.changes.findings import FindingWriter
+from defectguard.api.changes.judged_functions import FunctionJudge, Judgement
+from defectguard.api.changes.reading_order import changed_files, read_change
+from defectguard.api.changes.related_files import RelatedFiles
+from defectguard.api.changes.scored_changes import ChangeScorer, percentile
+from defectguard.api.inputs.code_owners import team_at
+from defectguard.api.inputs.history_used import describe_failure
+from defectguard.api.inputs.idle_settings import idle_settings
+from defectguard.api.inputs.selection import Selector
 from defectguard.api.progress import Progress
-from defectguard.api.project import PathLike, Project, open_around
-from defectguard.api.reading_order import changed_files, read_change
-from defectguard.api.related_files import RelatedFiles
+from defectguard.api.project import PathLike, Project, open_around, repository_of
 from defectguard.api.results import HistoryUsed, Skipped
-from defectguard.api.scored_changes import ChangeScorer, percentile, repository_of
-from defectguard.api.selection import Selector
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.languages import SUFFIXES, language_of
@@ -63,7 +63,8 @@ def check(
     `unpushed` leaves out what a remote-tracking branch has already.
     """
     chosen = {"--staged": staged, "--base": base is not None, "--commit": commit is not None}
-    if len(given := [flag for flag in chosen if chosen[flag]]) > 1:
+    given = [flag for flag in chosen if chosen[flag]]
+    if len(given) > 1:
         raise DefectGuardError(f"{' and '.join(given)} judge different changes; give one of them")
     with open_checker(path, only=only, settings=settings, progress=progress, at=commit) as checker:
         if commit is not None:
@@ -118,7 +119,7 @@ class Checker:
         self.project, self._tree = project, tree
         self.scorer = ChangeScorer(project, objects, progress, tree)
         self._repository, self._objects = repository_of(project), objects
-        self._reviewer = FunctionJudge(project, objects, progress)
+        self._function_judge = FunctionJudge(project, objects, progress)
         self._writer = FindingWriter(project.settings.ignore, self.scorer)
         self._selector = Selector(project.settings)
 
@@ -157,14 +158,15 @@ class Checker:
         parents = pending.next_parents(self._repository)
         change = pending.unsaved_change(self._objects, parents, place.relative_to(root).as_posix(), content)
         before, _, _ = self._history(next(iter(parents), None), self.project)
-        review, judged = self._review(change, before, unsaved=True)
-        undone = self._reviewer.undone(review, change.sides[0], judged, before, unsaved=True)
-        return self._writer.findings(review, undone, Intent(self._repository, parents, None))[0]
+        judgement, judged = self._judge_functions(change, before, unsaved=True)
+        undone = self._function_judge.undone(judgement, change.sides[0], judged, before, unsaved=True)
+        return self._writer.findings(judgement, undone, Intent(self._repository, parents, None))[0]
 
-    def review_commit(self, commit: str, before: History) -> Review:
+    def judge_functions(self, commit: str, before: History) -> Judgement:
         """Every function that a commit edited, with or without a finding. `before` is its base's."""
         assert before.commit
-        return self._review(pending.committed_change(self._objects, [before.commit], commit), before)[0]
+        change = pending.committed_change(self._objects, [before.commit], commit)
+        return self._judge_functions(change, before)[0]
 
     def changed_files(self, commit: str, before: History) -> list[ChangedFile]:
         """What a commit added, with nothing parsed. `before` is its base's."""
@@ -173,12 +175,15 @@ class Checker:
         patches = [diff.patch() for diff in self._diffs(change)]
         return changed_files(patches, change.sides[0], self._select(change).skipped, before)
 
-    def _review(self, change: Pending, before: History, *, unsaved: bool = False) -> tuple[Review, _Judged]:
+    def _judge_functions(
+        self, change: Pending, before: History, *, unsaved: bool = False
+    ) -> tuple[Judgement, _Judged]:
         judged = self._select(change).judged
         if not judged:
-            return Review(), judged
+            return Judgement(), judged
         diffs, base = self._diffs(change), BaseFiles(self._objects, before.commit)
-        return self._reviewer.review(diffs, change.sides[0], judged, before, base, unsaved=unsaved), judged
+        judgement = self._function_judge.judge(diffs, change.sides[0], judged, before, base, unsaved=unsaved)
+        return judgement, judged
 
     def _judge(
         self,
@@ -210,32 +215,32 @@ class Checker:
         )
         if all(change.sides):
             before, history, notices = self._history(base, part)
-            diffs, contents, review = self._diffs(change), change.sides[0], Review()
+            diffs, contents, judgement = self._diffs(change), change.sides[0], Judgement()
             if asked:
                 files = BaseFiles(self._objects, base)
-                review = self._reviewer.review(diffs, contents, judged, before, files)
-                skipped |= review.skipped
-                review.functions = [each for each in review.functions if each.edit.new.path in asked]
-                undone = self._reviewer.undone(review, contents, judged, before)
+                judgement = self._function_judge.judge(diffs, contents, judged, before, files)
+                skipped |= judgement.skipped
+                judgement.functions = [each for each in judgement.functions if each.edit.new.path in asked]
+                undone = self._function_judge.undone(judgement, contents, judged, before)
                 undone = [each for each in undone if part.was_asked(each.function.path)]
                 found, silenced = self._writer.findings(
-                    review, undone, Intent(self._repository, parents, tip)
+                    judgement, undone, Intent(self._repository, parents, tip)
                 )
                 result = replace(result, findings=found, silenced=silenced)
                 edits = [
                     each for each in own_footprints(diffs) if each.path in asked and each.path not in skipped
                 ]
-                result = self._with_related(result, RelatedFiles(edits, before, files), review, diffs[0])
+                result = self._with_related(result, RelatedFiles(edits, before, files), judgement, diffs[0])
             added = changed_files([diff.patch() for diff in diffs], contents, skipped, before)
             added = [each for each in added if part.was_asked(each.edit.path)]
-            reading = read_change(self.project, self._objects, tip, added, review)
+            to_read = read_change(self.project, self._objects, tip, added, judgement)
             result = replace(
                 result,
                 history=history,
-                tests_changed=change.tests_changed or review.inline_tests_changed,
-                notices=notices + reading.notices,
-                read_first=reading.read_first,
-                regions=reading.regions,
+                tests_changed=change.tests_changed or judgement.inline_tests_changed,
+                notices=notices + to_read.notices,
+                read_first=to_read.read_first,
+                regions=to_read.regions,
             )
             result = self._with_risk(result, self.scorer.facts(change, diffs, before, part), before)
         left_out = [Skipped(path, skipped[path]) for path in sorted(skipped) if part.was_asked(path)]
@@ -243,11 +248,11 @@ class Checker:
         return replace(result, files=len(asked - skipped.keys()), skipped=left_out, notices=notices)
 
     def _with_related(
-        self, result: CheckResult, related: RelatedFiles, review: Review, diff: Diff
+        self, result: CheckResult, related: RelatedFiles, judgement: Judgement, diff: Diff
     ) -> CheckResult:
         now = {each.old_path: each.path if each.blob else None for each in diff.footprints}
         partners = related.partners(now, self.scorer.product.kinds)
-        return replace(result, tests=related.tests(review.functions, now), partners=partners)
+        return replace(result, tests=related.tests(judgement.functions, now), partners=partners)
 
     def _with_risk(self, result: CheckResult, facts: ChangeFacts, before: History) -> CheckResult:
         if not facts.is_empty:

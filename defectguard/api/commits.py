@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from defectguard.api.change_results import CommitRisk, CommitsResult
-from defectguard.api.idle_settings import idle_settings
+from defectguard.api.changes.scored_changes import RECENT_CHANGES, ChangeScorer, percentile
+from defectguard.api.inputs.idle_settings import idle_settings
 from defectguard.api.progress import Progress
-from defectguard.api.project import PathLike, Project, open_around
-from defectguard.api.scored_changes import RECENT_CHANGES, ChangeScorer, percentile, repository_of
+from defectguard.api.project import PathLike, Project, open_around, repository_of
 from defectguard.api.settings import Settings
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.repo.changes.diff_tree import names_only

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import msgspec
 
-from defectguard.api.covered_results import covered_explanation
-from defectguard.api.file_risks import file_risks
-from defectguard.api.fix_commits import fix_commits
+from defectguard.api.inputs.targets import function_at, function_named
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import Companion, Contribution, Explanation, FileRisk, FixCommit, HistoryUsed
-from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
-from defectguard.api.steps import function_step
-from defectguard.api.story import stories
-from defectguard.api.targets import function_at, function_named
-from defectguard.api.tree_facts import gather_facts
+from defectguard.api.trees.covered_results import covered_explanation
+from defectguard.api.trees.file_risks import file_risks
+from defectguard.api.trees.fix_commits import fix_commits
+from defectguard.api.trees.next_steps import function_step
+from defectguard.api.trees.scored_tree import ScoredTree, TreeScorer
+from defectguard.api.trees.story import stories
+from defectguard.api.trees.tree_facts import gather_facts
 from defectguard.cache.versions import space_for
 from defectguard.errors import DefectGuardError
 from defectguard.repo.history.companions import companions

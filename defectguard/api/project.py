@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from defectguard.api.code_owners import Team, read_team
-from defectguard.api.selection import Selector
+from defectguard.api.inputs.code_owners import Team, read_team
+from defectguard.api.inputs.selection import Selector
 from defectguard.api.settings import Settings, load_settings
 from defectguard.cache.store import Store
 from defectguard.errors import DefectGuardError
@@ -100,6 +100,15 @@ def _was_committed(repository: Repository | None, path: Path) -> bool:
 def _relative(paths: Sequence[Path], root: Path) -> tuple[str, ...]:
     relative = (path_text(os.fsencode(path.relative_to(root).as_posix())) for path in paths)
     return tuple(dict.fromkeys("" if path == "." else path for path in relative))
+
+
+def repository_of(project: Project) -> Repository:
+    if not project.repository:
+        raise DefectGuardError(
+            f"{project.root} is not in a git repository, so it has no changes to judge; "
+            "`defectguard scan` works anywhere"
+        )
+    return project.repository
 
 
 def find_root(paths: PathLike | Sequence[PathLike]) -> Path:

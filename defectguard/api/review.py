@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from defectguard.api.budget import DEFAULT_BUDGET, Budget
-from defectguard.api.covered_results import covered_review
-from defectguard.api.entries import entries
+from defectguard.api.inputs.budget import DEFAULT_BUDGET, Budget
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import Region, ReviewResult
-from defectguard.api.scored_tree import ScoredTree, score_tree
 from defectguard.api.settings import Settings, check_top
+from defectguard.api.trees.covered_results import covered_review
+from defectguard.api.trees.entries import entries
+from defectguard.api.trees.scored_tree import ScoredTree, score_tree
 from defectguard.risk.activity_wording import ActivityWording
 from defectguard.risk.regions.layout import LONGEST_REGION
 from defectguard.risk.regions.passages import Passages, passages

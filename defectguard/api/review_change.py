@@ -4,12 +4,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from defectguard.api.budget import DEFAULT_BUDGET, Budget
 from defectguard.api.change_results import ChangeReview, FunctionToRead
+from defectguard.api.changes.reading_order import stretches
 from defectguard.api.check import check
+from defectguard.api.inputs.budget import DEFAULT_BUDGET, Budget
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
-from defectguard.api.reading_order import stretches
 from defectguard.api.results import Region
 from defectguard.api.settings import Settings, check_top
 from defectguard.risk.wording import counted

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from defectguard.api.measured_tree import Measuring, find_sources
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, Project, open_project
-from defectguard.api.remembered_scans import RememberedScan
 from defectguard.api.results import ScanResult
 from defectguard.api.settings import Settings, check_top
+from defectguard.api.trees.measured_tree import Measuring, find_sources
+from defectguard.api.trees.remembered_scans import RememberedScan
 
 
 def scan(
@@ -37,9 +37,9 @@ def scan_project(
         return result
     with Measuring(sources, project.store, progress) as measuring:
         # These load numpy, which the workers need not wait for.
-        from defectguard.api.scan_results import FILES_AT_ONCE, scan_result
-        from defectguard.api.scored_tree import TreeScorer
-        from defectguard.api.tree_facts import facts_of
+        from defectguard.api.trees.scan_results import FILES_AT_ONCE, scan_result
+        from defectguard.api.trees.scored_tree import TreeScorer
+        from defectguard.api.trees.tree_facts import facts_of
 
         scorer = TreeScorer(project.settings)
         facts = facts_of(project, measuring, head, progress)

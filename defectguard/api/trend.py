@@ -4,14 +4,19 @@ from collections.abc import Sequence
 
 import msgspec
 
-from defectguard.api.asked_history import asked_history
-from defectguard.api.history_used import UNSHALLOW, describe, open_archive, why_no_history
-from defectguard.api.idle_settings import idle_settings
-from defectguard.api.measured_tree import metrics_space
-from defectguard.api.product_code import ProductCode
+from defectguard.api.inputs.history_used import (
+    UNSHALLOW,
+    asked_history,
+    describe,
+    open_archive,
+    why_no_history,
+)
+from defectguard.api.inputs.idle_settings import idle_settings
+from defectguard.api.inputs.product_code import ProductCode
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.settings import Settings
+from defectguard.api.trees.measured_tree import metrics_space
 from defectguard.api.trend_results import TrendResult
 from defectguard.cache.versions import space_for
 from defectguard.errors import DefectGuardError
@@ -42,7 +47,7 @@ def trend(
     with repository.objects(SUFFIXES) as objects:
         tree = CommitTree(objects, head)
         product = ProductCode(project.settings, tree, objects)
-        [history] = open_archive(project, objects, tree, product, progress).histories([head])
+        [history] = open_archive(project, product, progress).histories([head])
         used, _ = describe(head, history.extent)
         if not used.commits:
             raise DefectGuardError(f"a trend needs git history: this is a shallow clone. {UNSHALLOW}")

@@ -81,7 +81,7 @@ def check(
             progress=progress,
         )
     if report.format == "html":
-        from defectguard.api.browsable_check import browsable_check
+        from defectguard.api.browsable.check import browsable_check
 
         page = browsable_check(result, place, staged=staged, with_source=embed_source)
         report.deliver(page, [place])
@@ -185,7 +185,7 @@ def _progress() -> Iterator["Progress"]:
 
 
 def _announcing(bar: "Progress | None") -> "Progress":
-    from defectguard.api.scored_changes import FIRST_RUN
+    from defectguard.api.changes.scored_changes import FIRST_RUN
 
     def update(stage: str, done: int, total: int) -> None:
         if stage == FIRST_RUN:

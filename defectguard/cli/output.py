@@ -114,8 +114,8 @@ def _check_page(file: Path | None, plots: bool) -> None:
 
 def _with_links(result: object, about: Sequence[Path]) -> Document:
     """A committed change's places link to its host, if the commit can be there."""
+    from defectguard.api.browsable.permalinks import commit_permalinks
     from defectguard.api.change_results import CheckResult
-    from defectguard.api.permalinks import commit_permalinks
     from defectguard.report.layouts import check
 
     if not (isinstance(result, CheckResult) and result.head and about):

@@ -57,7 +57,7 @@ def scan(
     result: Result
     with progress_bar() as progress:
         if report.format == "html":
-            from defectguard.api.browsable_scan import browsable_scan
+            from defectguard.api.browsable.scan import browsable_scan
 
             result = browsable_scan(
                 paths, settings=settings, top=top, with_source=embed_source, progress=progress
@@ -102,7 +102,7 @@ def review(
 
     With --staged, --base or --commit: the added lines of that change most worth reading.
     """
-    from defectguard.api.budget import DEFAULT_BUDGET
+    from defectguard.api.inputs.budget import DEFAULT_BUDGET
 
     paths = paths or [Path()]
     settings = flags.settings_for(paths)
@@ -146,7 +146,7 @@ def explain(
 ) -> None:
     """Show why a file or function is risky, and what to do next."""
     from defectguard.api import explain as explaining
-    from defectguard.api.targets import parse_target
+    from defectguard.api.inputs.targets import parse_target
 
     file, line, function = parse_target(target)
     settings = flags.settings_for([explaining.surroundings(file)])

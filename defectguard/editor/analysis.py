@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import defectguard.api.judged_functions  # noqa: F401 (two threads must not race to import lizard)
+import defectguard.api.changes.judged_functions  # noqa: F401 (two threads must not race to import lizard)
 from defectguard.api.change_results import ChangeReview, CheckResult, Finding
 from defectguard.api.check import Checker, check, open_checker
 from defectguard.api.explain import explanation
@@ -18,10 +18,10 @@ from defectguard.api.progress import Progress
 from defectguard.api.project import open_project
 from defectguard.api.results import Explanation
 from defectguard.api.review_change import review_change
-from defectguard.api.riskiest_functions import RankedFunction, riskiest_functions
-from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
-from defectguard.api.tree_facts import gather_facts
+from defectguard.api.trees.riskiest_functions import RankedFunction, riskiest_functions
+from defectguard.api.trees.scored_tree import ScoredTree, TreeScorer
+from defectguard.api.trees.tree_facts import gather_facts
 from defectguard.editor.buffers import Buffer
 from defectguard.editor.silencing import Insertion, silencing
 from defectguard.repo.changes.pending import next_parents

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from defectguard.api.results import Explanation, FunctionRisk
-from defectguard.api.steps import function_step
+from defectguard.api.trees.next_steps import function_step
 from defectguard.editor.views import chance, evidence
 from defectguard.report import phrases
 from defectguard.report.escaping import markdown_code, markdown_text, printable

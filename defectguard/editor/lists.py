@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from lsprotocol import types
 
 from defectguard.api.change_results import ChangeReview, CheckResult
-from defectguard.api.riskiest_functions import RankedFunction
+from defectguard.api.trees.riskiest_functions import RankedFunction
 from defectguard.editor.views import standing
 from defectguard.report.escaping import printable
 from defectguard.risk.wording import counted

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from defectguard.api.history_used import open_archive
-from defectguard.api.product_code import ProductCode
+from defectguard.api.inputs.history_used import open_archive
+from defectguard.api.inputs.product_code import ProductCode
 from defectguard.api.progress import Progress
 from defectguard.api.project import Project
-from defectguard.api.tree_facts import TreeFacts, gather_facts
+from defectguard.api.trees.tree_facts import TreeFacts, gather_facts
 from defectguard.errors import DefectGuardError
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.repo.git.repository import Repository
@@ -83,7 +83,7 @@ class MainLine:
         with self._repository.objects(SUFFIXES) as objects:
             tree = CommitTree(objects, period.end)
             product = ProductCode(self._project.settings, tree, objects)
-            [history] = open_archive(self._project, objects, tree, product, progress).histories([period.end])
+            [history] = open_archive(self._project, product, progress).histories([period.end])
             later = set(objects.git.run("rev-list", period.end, f"^{period.start}").decode().split())
         positions = [position for position, change in enumerate(history.changes()) if change.id in later]
         return Snapshot(period, known, Labels(history, positions).later_fixes(lengths))

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from defectguard import Settings, review, scan
-from defectguard.api import measured_tree
+from defectguard.api.trees import measured_tree
 from defectguard.cache import versions
 from defectguard.repo.changes import committed
 

@@ -99,7 +99,7 @@ def test_scan_explain_and_check_agree_with_the_truth(repo, function, monkeypatch
         "Edit all", {path: text.replace("> 0", ">= 0") for path, text in team.files().items()}
     )
     with open_checker(repo.path) as checker:
-        judged = checker.review_commit(commit, checker.scorer.history(base)).functions
+        judged = checker.judge_functions(commit, checker.scorer.history(base)).functions
     found = {
         each.edit.new.metrics.name: [len(each.record.changes), len(each.record.fixes)] for each in judged
     }

@@ -3,9 +3,9 @@ from lsprotocol import types
 
 from defectguard.api.project import open_project
 from defectguard.api.review_change import review_change
-from defectguard.api.riskiest_functions import riskiest_functions
 from defectguard.api.scan import scan
-from defectguard.api.scored_tree import score_tree
+from defectguard.api.trees.riskiest_functions import riskiest_functions
+from defectguard.api.trees.scored_tree import score_tree
 from defectguard.editor import lists
 
 
@@ -16,7 +16,7 @@ def ranked(path):
 
 @pytest.mark.parametrize("top", [1, 5, 1000])
 def test_leaving_out_files_loses_no_function(make_project, tmp_path, monkeypatch, top):
-    monkeypatch.setattr("defectguard.api.riskiest_functions._FIRST_BATCH", 1)
+    monkeypatch.setattr("defectguard.api.trees.riskiest_functions._FIRST_BATCH", 1)
     project = make_project(tmp_path / "project", seed=3)
     scored = score_tree(open_project(project.path, None), None)
     found, expected = riskiest_functions(scored, scored.asked, top), ranked(project.path)[:top]

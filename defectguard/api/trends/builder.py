@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 
-from defectguard.api.measured_tree import MeasuredTree, measure_tree
-from defectguard.api.product_code import ProductCode
+from defectguard.api.inputs.product_code import ProductCode
+from defectguard.api.inputs.selection import Selector
 from defectguard.api.progress import Progress
 from defectguard.api.project import Project
 from defectguard.api.results import HistoryUsed
-from defectguard.api.selection import Selector
+from defectguard.api.trees.measured_tree import MeasuredTree, measure_tree
 from defectguard.api.trend_results import (
     Comparison,
     FolderTrend,

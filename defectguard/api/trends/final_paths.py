@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from posixpath import dirname
 
-from defectguard.api.selection import folders_above
+from defectguard.api.inputs.selection import folders_above
 from defectguard.repo.changes.patches import Diff, Version
 
 

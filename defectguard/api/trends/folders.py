@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from posixpath import dirname
 
-from defectguard.api.selection import folders_above
+from defectguard.api.inputs.selection import folders_above
 from defectguard.api.trends.timeline import Timeline
 
 _OPENED_SHARE = 1 / 4  # of the files or of the changes

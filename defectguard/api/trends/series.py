@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from defectguard.api.measured_tree import metrics_space
 from defectguard.api.progress import Progress
+from defectguard.api.trees.measured_tree import metrics_space
 from defectguard.cache.store import Store
 from defectguard.cache.versions import space_for
 from defectguard.metrics.languages import MAX_BYTES, READ_AS, suffix_of

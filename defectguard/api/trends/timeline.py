@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from defectguard.api.product_code import ProductCode
+from defectguard.api.inputs.product_code import ProductCode
 from defectguard.api.project import Project
 from defectguard.api.trends.final_paths import FinalPaths
 from defectguard.repo.changes.patches import Version

@@ -86,7 +86,8 @@ class Archive:
         names, now = [each.id for each in tail], self.graph.time(commit)
         landmark, count = self._before(tail[-1]) if tail else (commit, now), 0
         while landmark and landmark[1] >= now - (WINDOW_DAYS * DAY if count < MOST_CHANGES else YEAR + DAY):
-            names.append(name := landmark[0])
+            name = landmark[0]
+            names.append(name)
             self._load([name])
             if not self._is_planned(name):
                 first = self.graph.commit(name)

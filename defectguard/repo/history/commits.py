@@ -55,14 +55,16 @@ class Graph:
 
     def main_line(self, name: str) -> Iterator[Commit]:
         """This commit and its first parents."""
-        yield (commit := self.commit(name))
+        commit = self.commit(name)
+        yield commit
         while commit.parents:
-            yield (commit := self.commit(commit.parents[0]))
+            commit = self.commit(commit.parents[0])
+            yield commit
 
     def time(self, name: str) -> int:
         """A doubtful date stands only if it follows its parent's by at most a year; or else that one does.
 
-        The exception keeps a wrong clock on this machine from changing a healthy history.
+        The exception keeps a wrong local clock from changing a healthy history.
         """
         doubtful = []
         for commit in self.main_line(name):

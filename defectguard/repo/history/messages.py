@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from defectguard.repo.history import wording
+from defectguard.repo.history import lexicon
 from defectguard.repo.history.subjects import (
     FIXES_TICKET,
     LONGEST_LINE,
@@ -80,7 +80,7 @@ def fix_evidence(message: Message, shape: Shape | None = None) -> str | None:
         return None
     if subject.kind == "fix":
         return None if _is_mistyped(subject, shape) else f'commit type "{subject.type}"'
-    if not subject.kind and (word := wording.fixing_word(subject.words)) and word == subject.words[0]:
+    if not subject.kind and (word := lexicon.fixing_word(subject.words)) and word == subject.words[0]:
         return f'"{_as_written(word, subject.text)}" in the subject'
     clues = [
         *_subject_clues(subject),
@@ -128,28 +128,28 @@ def _unwrapped(message: Message) -> tuple[Message, str | None]:
 def _is_mistyped(subject: Subject, shape: Shape | None) -> bool:
     """Whether a change typed as a fix tells only of tidying, or adds a whole feature."""
     words = subject.words
-    if wording.trouble(words) or wording.HINT.within(words):
+    if lexicon.trouble(words) or lexicon.HINT.within(words):
         return False
-    tidies = wording.REWORK.at(words, 1 if words[:1] in (["remove"], ["drop"]) else 0)
-    return bool(tidies or (wording.FEATURE_VERB.at(words) and shape and _is_large(shape)))
+    tidies = lexicon.REWORK.at(words, 1 if words[:1] in (["remove"], ["drop"]) else 0)
+    return bool(tidies or (lexicon.FEATURE_VERB.at(words) and shape and _is_large(shape)))
 
 
 def _subject_clues(subject: Subject) -> Iterator[_Clue]:
     words, text = subject.words, subject.text
-    yield _Clue(6, _as_written(wording.fixing_word(words), text), "subject")
-    yield _Clue(6, _as_written(wording.FAILURE.within(words), text), "subject")
-    yield _Clue(5, _as_written(wording.SYMPTOM.within(words), text), "subject")
-    remedy = wording.REMEDY.within(words)
+    yield _Clue(6, _as_written(lexicon.fixing_word(words), text), "subject")
+    yield _Clue(6, _as_written(lexicon.FAILURE.within(words), text), "subject")
+    yield _Clue(5, _as_written(lexicon.SYMPTOM.within(words), text), "subject")
+    remedy = lexicon.REMEDY.within(words)
     yield _Clue(4, _as_written(remedy, text), "subject")
     yield _Clue(5, _found(_ERROR_NAME, text), "subject")
     others = [word for word in words if word not in (remedy or "").split()]
-    yield _Clue(2, _as_written(wording.HINT.within(others), text), "subject")
+    yield _Clue(2, _as_written(lexicon.HINT.within(others), text), "subject")
     yield _Clue(1, _found(TRACKER_KEY, subject.line), "subject")
-    yield _Clue(-1, wording.PLAIN_VERB.at(words))
-    yield _Clue(-3, wording.FEATURE_VERB.at(words))
-    yield _Clue(-3, wording.IMPROVEMENT.within(words))
-    yield _Clue(-4, wording.FEATURE.within(words))
-    yield _Clue(-5, wording.REWORK.within(words))
+    yield _Clue(-1, lexicon.PLAIN_VERB.at(words))
+    yield _Clue(-3, lexicon.FEATURE_VERB.at(words))
+    yield _Clue(-3, lexicon.IMPROVEMENT.within(words))
+    yield _Clue(-4, lexicon.FEATURE.within(words))
+    yield _Clue(-5, lexicon.REWORK.within(words))
     yield _Clue(-8, subject.kind)
 
 
@@ -161,15 +161,15 @@ def _body_clues(body: str) -> Iterator[_Clue]:
     prose = re.sub(r"(?s)<!--.*?(?:-->|$)", "", body)
     prose = re.sub(r"(?m)^(?:\* |- \[[ xX]\]).*", "", prose)[:_LONGEST_PROSE]
     prose = re.sub(FIXES_TICKET, "", prose)
-    words = wording.words_of(prose)
+    words = lexicon.words_of(prose)
     told = re.search(_TELLS_OF_A_FIX, prose)
     yield _Clue(4, told[1] if told else None, "message")
-    yield _Clue(3, _as_written(wording.FAILURE.within(words), prose) or _found(_ERROR_NAME, prose), "message")
-    yield _Clue(3, _as_written(wording.SYMPTOM.within(words), prose), "message")
-    yield _Clue(1, _as_written(wording.REMEDY.within(words), prose), "message")
-    yield _Clue(-2, wording.FEATURE_VERB.at(words) or wording.FEATURE.within(words))
-    yield _Clue(-2, wording.REWORK.within(words) or wording.IMPROVEMENT.within(words))
-    yield _Clue(-3, wording.UPKEEP.within(words))
+    yield _Clue(3, _as_written(lexicon.FAILURE.within(words), prose) or _found(_ERROR_NAME, prose), "message")
+    yield _Clue(3, _as_written(lexicon.SYMPTOM.within(words), prose), "message")
+    yield _Clue(1, _as_written(lexicon.REMEDY.within(words), prose), "message")
+    yield _Clue(-2, lexicon.FEATURE_VERB.at(words) or lexicon.FEATURE.within(words))
+    yield _Clue(-2, lexicon.REWORK.within(words) or lexicon.IMPROVEMENT.within(words))
+    yield _Clue(-3, lexicon.UPKEEP.within(words))
 
 
 def _ticket_clue(subject: Subject, body: str) -> _Clue:
@@ -184,11 +184,11 @@ def _branch_clues(branch: str, subject: Subject, opening: Subject | None) -> Ite
     named = read_subject(re.sub(r"[\W_]+", " ", re.sub(r"^[^/:]*[_-][^/:]*[/:]", "", branch)))
     if is_upkeep(named):
         yield _Clue(-3, branch)
-    elif wording.fixing_word(named.words):
+    elif lexicon.fixing_word(named.words):
         yield _Clue(6, branch[:LONGEST_LINE], "branch name")
-    if opening is None or opening.line == subject.line or wording.FEATURE_VERB.at(subject.words):
+    if opening is None or opening.line == subject.line or lexicon.FEATURE_VERB.at(subject.words):
         return
-    if opening.kind == "fix" or (not opening.kind and wording.fixing_word(opening.words)):
+    if opening.kind == "fix" or (not opening.kind and lexicon.fixing_word(opening.words)):
         yield _Clue(4, opening.line, "first commit")
 
 

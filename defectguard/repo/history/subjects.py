@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from defectguard.repo.history import wording
+from defectguard.repo.history import lexicon
 
 LONGEST_LINE = 300  # keeps matching quick on messages that hold pasted data
 TRACKER_KEY = r"(?-i:\b(?!UTF|UCS|SHA|AES|ISO|RFC|PEP|CVE|HTTP)(?:[A-Z][A-Z0-9]+|gh|bpo)-\d+\b)"
@@ -69,39 +69,39 @@ def read_subject(line: str) -> Subject:
             written, scope = name, (label["scope"] or "").lower()
             if name.isalpha() and not label["tag"]:
                 break
-        elif label["tag"] and wording.UPKEEP.at([name.lower()]):
+        elif label["tag"] and lexicon.UPKEEP.at([name.lower()]):
             scope = "lint"
     # Features close tickets too, so "fixes #12" does not say "fix".
     text = re.sub(FIXES_TICKET, "", text).strip()
-    return Subject(line, written, scope, text, wording.words_of(text))
+    return Subject(line, written, scope, text, lexicon.words_of(text))
 
 
 def is_upkeep(subject: Subject) -> bool:
     """Whether what it mends is no behaviour of the product, but tests, docs, the build or lint."""
     if subject.kind == "upkeep" or re.search(_WARNING_FLAG, subject.text):
         return True
-    first, *others = map(wording.words_of, re.split(_CLAUSE_END, subject.text))
+    first, *others = map(lexicon.words_of, re.split(_CLAUSE_END, subject.text))
     # These scopes are also products' own words, as in a test runner.
-    if subject.scope in _ASIDES.split() and not wording.trouble(first):
+    if subject.scope in _ASIDES.split() and not lexicon.trouble(first):
         return True
-    repairs = (words for words in others if wording.fixing_word(words) or wording.FAILURE.within(words))
+    repairs = (words for words in others if lexicon.fixing_word(words) or lexicon.FAILURE.within(words))
     return _mends_upkeep(first) and all(map(_mends_upkeep, repairs))
 
 
 def _mends_upkeep(clause: list[str]) -> bool:
     if "in" in clause[-4:-1] and clause[-1] in ("test", "tests", "doc", "docs", "documentation"):
         return True
-    if upkeep := wording.UPKEEP.within(clause):
+    if upkeep := lexicon.UPKEEP.within(clause):
         # Beside a symptom, it is a word of the product, as in a tool for changelogs.
-        trouble = wording.trouble(clause)
+        trouble = lexicon.trouble(clause)
         return not trouble or trouble in (*upkeep.split(), "broken", "failing") or upkeep == "flaky"
     named = list(takewhile(lambda word: word not in _LINKS, clause))
-    thing = [word for word in named if word not in _FILLERS and not wording.FIXING.at([word])]
-    if len(thing) == 1 and wording.UPKEEP_ALONE.at(thing):
+    thing = [word for word in named if word not in _FILLERS and not lexicon.FIXING.at([word])]
+    if len(thing) == 1 and lexicon.UPKEEP_ALONE.at(thing):
         return True
     # With another verb, a longer clause tells of the product: "fix: discover nested tests".
-    if len(thing) > 2 and not (wording.fixing_word(named) or wording.FEATURE_VERB.at(named)):
+    if len(thing) > 2 and not (lexicon.fixing_word(named) or lexicon.FEATURE_VERB.at(named)):
         return False
-    if wording.FAILURE.within(thing):
+    if lexicon.FAILURE.within(thing):
         return False
-    return any(wording.UPKEEP_OBJECT.at(end) == " ".join(end) for end in (thing[-1:], thing[-2:]))
+    return any(lexicon.UPKEEP_OBJECT.at(end) == " ".join(end) for end in (thing[-1:], thing[-2:]))

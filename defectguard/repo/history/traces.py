@@ -18,8 +18,8 @@ class Trace:
 
 def fix_traces(history: History, version: Version, length: int) -> list[Trace]:
     """Newest first. `length` is the number of lines."""
-    [past] = history.files([version])
-    if not any(visit.is_fix for visit in past.visits):
+    [file_history] = history.files([version])
+    if not any(visit.is_fix for visit in file_history.visits):
         return []
     traces: dict[int, Trace] = {}
     rewritten: set[int] = set()

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from defectguard.api.browsable_check import BrowsableCheck
-from defectguard.api.permalinks import commit_permalinks
+from defectguard.api.browsable.check import BrowsableCheck
+from defectguard.api.browsable.permalinks import commit_permalinks
 from defectguard.api.trend_results import TrendResult
 from defectguard.report.html import check_page, trend_page
 
@@ -19,7 +19,7 @@ def render(result: object, subject: str, root: Path) -> str:
         assert result.history.head
         return trend_page.render(result, subject, commit_permalinks(root, result.history.head))
 
-    from defectguard.api.browsable_scan import BrowsableScan
+    from defectguard.api.browsable.scan import BrowsableScan
     from defectguard.report.html import backtest_page, scan_page
     from defectguard.study.backtest.results import BacktestResult
 

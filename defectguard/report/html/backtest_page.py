@@ -2,7 +2,7 @@
 
 import msgspec
 
-from defectguard.api.permalinks import Permalinks
+from defectguard.api.browsable.permalinks import Permalinks
 from defectguard.report import phrases
 from defectguard.report.html.document import document
 from defectguard.study.backtest.results import BacktestResult, Estimate, MeasureName

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
-from defectguard.api.browsable_check import BrowsableCheck
+from defectguard.api.browsable.check import BrowsableCheck
 from defectguard.report import phrases
 from defectguard.report.html.document import document
 from defectguard.report.layouts import check

@@ -12,7 +12,7 @@ from string import Template
 from msgspec.structs import asdict
 
 from defectguard import __version__
-from defectguard.api.permalinks import Permalinks
+from defectguard.api.browsable.permalinks import Permalinks
 from defectguard.extras import needs_extra
 from defectguard.report.escaping import inert_json, printable
 

@@ -4,9 +4,9 @@ from collections.abc import Hashable
 
 from msgspec.structs import asdict, astuple
 
-from defectguard.api.browsable_scan import BrowsableFile, BrowsableScan
+from defectguard.api.browsable.scan import BrowsableFile, BrowsableScan
 from defectguard.api.results import FileRisk, FixCommit, FunctionRisk, HistoryUsed, Story
-from defectguard.api.steps import function_step
+from defectguard.api.trees.next_steps import function_step
 from defectguard.report import phrases
 from defectguard.report.html.document import Records, document
 from defectguard.risk.levels import FUNCTION_BOUNDS, hundredths

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from defectguard.api.permalinks import Permalinks
+from defectguard.api.browsable.permalinks import Permalinks
 from defectguard.api.trend_results import TrendResult
 from defectguard.api.trends.verdict import verdict_of
 from defectguard.report import phrases

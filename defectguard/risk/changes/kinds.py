@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from defectguard.risk.changes import finding_words as words
-from defectguard.risk.changes import findings
-from defectguard.risk.changes.finding_words import Wording
+from defectguard.risk.changes import finding_wording, findings
+from defectguard.risk.changes.finding_wording import Wording
 from defectguard.risk.levels import Level
 
 
@@ -31,7 +30,7 @@ class EditKind(Kind):
     """A kind that is told from one edited function."""
 
     level: Callable[[findings.Case], Level | None]  # None where the kind does not apply
-    wording: Callable[[words.Context], Wording]
+    wording: Callable[[finding_wording.Context], Wording]
 
 
 _SILENCE = "To silence a function, put a `defectguard: ignore` comment in it."
@@ -55,7 +54,7 @@ KINDS: dict[FindingKind, Kind] = {
             f"Split the function, or cover its branches with tests. {_SILENCE}",
         ),
         level=findings.added_level,
-        wording=words.added,
+        wording=finding_wording.added,
     ),
     "worsened": EditKind(
         Rule(
@@ -65,7 +64,7 @@ KINDS: dict[FindingKind, Kind] = {
             f"Move the new logic into a function of its own, and test it. {_SILENCE}",
         ),
         level=findings.worsened_level,
-        wording=words.worsened,
+        wording=finding_wording.worsened,
     ),
     "fix-prone": EditKind(
         Rule(
@@ -75,7 +74,7 @@ KINDS: dict[FindingKind, Kind] = {
             f"Check that the earlier bug stays fixed. {_SILENCE}",
         ),
         level=findings.fix_prone_level,
-        wording=words.fix_prone,
+        wording=finding_wording.fix_prone,
         advice_only=True,
     ),
 }

@@ -32,7 +32,7 @@ class Subject(NamedTuple):
     """Product code to find tests for."""
 
     path: str
-    past: Sequence[TestedChange]  # newest first
+    changes: Sequence[TestedChange]  # newest first
     weight: float = 1.0
     function: str | None = None  # if the past is that of one function of the file
 
@@ -88,7 +88,7 @@ def short_name(path: str) -> str:
 def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
     votes: dict[str, float] = dict.fromkeys(named, 0.0)
     total = _PRIOR_CHANGES
-    for age, (tests, breadth) in enumerate(subject.past):
+    for age, (tests, breadth) in enumerate(subject.changes):
         # A wide change says little about any one of its files.
         weight = _DECAY**age / max(breadth, 1) ** 0.5
         total += weight
@@ -109,7 +109,7 @@ def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
 
 
 def _likely(test: str, subject: Subject) -> LikelyTest:
-    shared = sum(test in change.tests for change in subject.past)
+    shared = sum(test in change.tests for change in subject.changes)
     return LikelyTest(test, subject, shared, _words(subject.path)[0] <= _words(test)[0])
 
 

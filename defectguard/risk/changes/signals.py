@@ -8,7 +8,7 @@ from msgspec import Struct
 from defectguard.repo.changes.patches import Footprint
 from defectguard.repo.history.commits import YEAR
 from defectguard.repo.history.history import History
-from defectguard.risk.changes.words import Words
+from defectguard.risk.changes.word_counts import Words
 from defectguard.risk.wording import counted
 
 _PAST_YEARS = 3

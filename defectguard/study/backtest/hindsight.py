@@ -8,8 +8,8 @@ import numpy as np
 from defectguard.api.progress import Progress
 from defectguard.api.project import PathLike, open_project
 from defectguard.api.results import HistoryUsed
-from defectguard.api.scored_tree import ScoredTree, TreeScorer
 from defectguard.api.settings import Settings
+from defectguard.api.trees.scored_tree import ScoredTree, TreeScorer
 from defectguard.repo.history.commits import DAY, iso_date
 from defectguard.risk.activity import Array
 from defectguard.risk.regions.passages import passages

@@ -13,8 +13,7 @@ import numpy as np
 
 from defectguard.api.check import open_checker
 from defectguard.api.progress import Progress, stage
-from defectguard.api.project import find_root
-from defectguard.api.scored_changes import repository_of
+from defectguard.api.project import find_root, repository_of
 from defectguard.datasets.change_model import ChangeModel, Logistic
 from defectguard.errors import DefectGuardError
 from defectguard.repo.git.revisions import resolve

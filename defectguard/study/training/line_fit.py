@@ -15,8 +15,7 @@ import numpy as np
 
 from defectguard.api.check import Checker, open_checker
 from defectguard.api.progress import Progress, stage
-from defectguard.api.project import find_root
-from defectguard.api.scored_changes import repository_of
+from defectguard.api.project import find_root, repository_of
 from defectguard.datasets.line_model import LineModel
 from defectguard.repo.git.revisions import resolve
 from defectguard.risk.changes.added_lines import ChangedFile

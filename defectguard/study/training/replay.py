@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from defectguard.api.changes.judged_functions import Judged
 from defectguard.api.check import Checker
-from defectguard.api.judged_functions import Judged
 from defectguard.api.settings import Settings, load_settings
 from defectguard.repo.changes.patches import written_lines
 from defectguard.risk.changes.findings import function_signals
@@ -47,7 +47,7 @@ class Replay:
         for position, change in zip(positions, changes, strict=True):
             fixed: dict[str, set[int]] = {}
             outcomes = []
-            review = self.checker.review_commit(change.id, before.pop(0))
+            review = self.checker.judge_functions(change.id, before.pop(0))
             fix_rate = self.checker.scorer.fix_rate(review.history)
             for judged in review.functions:
                 new, owners = judged.edit.new, judged.edit.new.text.owners

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from defectguard.api.progress import Progress
 from defectguard.api.project import open_project
-from defectguard.api.tree_facts import gather_facts
+from defectguard.api.trees.tree_facts import gather_facts
 from defectguard.datasets.change_model import CHANGES_FILE, ChangeModel
 from defectguard.datasets.line_model import LINES_FILE, LineModel
 from defectguard.datasets.model_files import bundled_folder, read_part, write_part

@@ -1,0 +1,1 @@
+"""Results with all that a reader of their HTML page may look up next."""

@@ -1,0 +1,1 @@
+"""What `check`, `commits` and the review of a change share."""
