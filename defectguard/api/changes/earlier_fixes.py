@@ -5,10 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from defectguard.repo.base_files import BaseFiles
-from defectguard.repo.changes.patches import Edit, Patch
+from defectguard.repo.changes.patches import Edit, Hunk, Patch
 from defectguard.repo.changes.pending import Versions
 from defectguard.repo.git.repository import Objects
-from defectguard.repo.history.companions import WIDEST_CHANGE
 from defectguard.repo.history.history import History
 from defectguard.repo.history.messages import REVERT
 from defectguard.repo.history.records import Record
@@ -19,14 +18,8 @@ from defectguard.risk.changes.findings import EarlierFix
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.guards import Guard, guard_in
 from defectguard.risk.changes.likely_tests import holds_tests
-from defectguard.risk.changes.undoing import (
-    Undoing,
-    alters_logic,
-    brings_back,
-    rewritten_lines,
-    surroundings,
-    undoing,
-)
+from defectguard.risk.changes.rewriting import alters_logic, brings_back, brings_names, rewritten_lines
+from defectguard.risk.changes.undoing import Undoing, surroundings, undoing
 from defectguard.text import split_lines
 
 _MOST_FIXES = 30  # of one file, the newest
@@ -59,7 +52,7 @@ class EarlierFixes:
             for edit in patch.edits
             if edit.path in judged
         }
-        self._is_sweep = len(self._texts) > WIDEST_CHANGE
+        self._is_broad = len(self._texts) > findings.BROAD_CHANGE
 
     def undone(self) -> Iterator[Undone]:
         """Bringing back what a revert took out is left to `touched_by`: it is how a feature lands again."""
@@ -75,7 +68,7 @@ class EarlierFixes:
     def touched_by(self, edit: FunctionEdit, record: Record) -> EarlierFix | None:
         """The newest fix whose lines the edit rewrites, or a revert that it should learn from."""
         change = self._texts.get(edit.new.path)
-        if not (edit.old and change and change.edit.old_path == edit.old.path) or self._is_sweep:
+        if not (edit.old and change and change.edit.old_path == edit.old.path) or self._is_broad:
             return None
         fixes = {visit.position for visit in record.fixes if findings.is_telling(visit, record)}
         own = set(edit.old.text.own_lines(edit.old.index))
@@ -87,11 +80,15 @@ class EarlierFixes:
                 return EarlierFix(trace.position, trace.fix, [], None)
             is_small = fix.gained.total() <= findings.SMALL_FIX
             if is_small and (lines := rewritten_lines(fix, trace.wrote & own, change)):
-                return EarlierFix(trace.position, trace.fix, lines, _place(change.edit, lines[0]))
+                hunks = [_hunk_of(change.edit, line) for line in lines]
+                is_plain = not any(brings_names(change, hunk) for hunk in hunks)
+                if is_plain or len(edit.written) <= findings.SMALL_EDIT:
+                    place = range(hunks[0].new_start, hunks[0].new_start + hunks[0].new_count)
+                    return EarlierFix(trace.position, trace.fix, lines, place, is_plain)
         revert = findings.fresh_revert(record)
-        return (
-            EarlierFix(revert.position, revert.change, [], None) if revert and alters_logic(change) else None
-        )
+        if revert and alters_logic(change, own, set(edit.written)):
+            return EarlierFix(revert.position, revert.change, [], None)
+        return None
 
     def guard(self, position: int) -> Guard | None:
         """Of the fix's test files, one that the change takes the test out of comes first."""
@@ -145,7 +142,5 @@ class EarlierFixes:
         }
 
 
-def _place(edit: Edit, old_line: int) -> range:
-    """The new lines that stand where an old one was."""
-    hunk = next(each for each in edit.hunks if old_line < each.old_start + each.old_count)
-    return range(hunk.new_start, hunk.new_start + hunk.new_count)
+def _hunk_of(edit: Edit, old_line: int) -> Hunk:
+    return next(each for each in edit.hunks if old_line < each.old_start + each.old_count)

@@ -15,7 +15,7 @@ from defectguard.repo.history.reverts import Intent
 from defectguard.repo.history.rules import Change
 from defectguard.risk.changes import finding_wording
 from defectguard.risk.changes.finding_wording import Wording
-from defectguard.risk.changes.findings import function_signals
+from defectguard.risk.changes.findings import EarlierFix, function_signals
 from defectguard.risk.changes.function_edits import Function
 from defectguard.risk.changes.guards import Guard
 from defectguard.risk.changes.kinds import EDIT_KINDS, KINDS, UNDOING_LEVEL, Verdict
@@ -91,7 +91,7 @@ def _still_to_say(judgement: Judgement, undone: Sequence[UndoneIn], intent: Inte
     spoken = {each.trace.position for each in undone}
     for judged in sorted(judgement.functions, key=_lines_of_fix, reverse=True):
         if earlier := judged.earlier:
-            if earlier.position in spoken or intent.is_declared(earlier.fix, judged.edit.new.path):
+            if earlier.position in spoken or _is_no_news(earlier, judged.edit.new.path, judgement, intent):
                 continue
             spoken.add(earlier.position)
         if judged.verdict:
@@ -100,6 +100,16 @@ def _still_to_say(judgement: Judgement, undone: Sequence[UndoneIn], intent: Inte
 
 def _lines_of_fix(judged: Judged) -> int:
     return len(judged.earlier.lines) if judged.earlier else 0
+
+
+def _is_no_news(earlier: EarlierFix, path: str, judgement: Judgement, intent: Intent) -> bool:
+    """The author has the fix in view, or says the same in other words."""
+    if intent.is_declared(earlier.fix, path) or intent.follows_up(earlier.fix, path):
+        return True
+    if not earlier.is_plain and intent.is_rework(path):
+        return True
+    guard = judgement.guard(earlier.position)
+    return bool(guard and guard.is_rewritten)
 
 
 def _finding(seen: _Seen) -> Finding:

@@ -10,7 +10,8 @@ from defectguard.risk.runs import runs
 
 _FEWEST_BRANCHES = 3
 _LARGEST_SHARE = 0.7  # of the function's branches; moving more would only rename the problem
-_CHANGE_SHARE = 1 / 3  # of the change's branches and of the block's, which the two must share
+_CHANGE_SHARE = 1 / 3  # of the change's branches, which the block must hold
+_WRITTEN_SHARE = 0.5  # of the block's branches; moving mostly old code is not this change's job
 _GOOD_PART = 0.2
 _WIDEST_GAP = 3
 _CONTINUATION = re.compile(r"[{})\]]|(?:else|elif|elsif|except|rescue|catch|finally|end|case|when|default)\b")
@@ -34,7 +35,8 @@ def block_to_extract(edit: FunctionEdit) -> Block | None:
         and block.first < block.last
         and (
             not edit.old
-            or block.written_branches >= _CHANGE_SHARE * max(edit.written_decisions, block.branches)
+            or block.written_branches
+            >= max(_CHANGE_SHARE * edit.written_decisions, _WRITTEN_SHARE * block.branches)
         )
     )
     return max(worthwhile, key=lambda block: (block.written_branches, block.first - block.last), default=None)

@@ -12,12 +12,27 @@ from defectguard.repo.history.records import Record
 from defectguard.repo.history.rules import Change
 from defectguard.risk.changes.blocks import writes_a_block
 from defectguard.risk.changes.function_edits import Function, FunctionEdit
-from defectguard.risk.changes.logic import adds_only_guards, branches_in_new_cases, changes_logic
-from defectguard.risk.changes.thresholds import MUCH_WORSE, RISKY, TANGLED, VERY_RISKY, WORSE, WORSE_SHARE
+from defectguard.risk.changes.logic import (
+    adds_only_guards,
+    branches_in_new_cases,
+    changes_logic,
+    error_checks,
+)
+from defectguard.risk.changes.thresholds import (
+    MUCH_WORSE,
+    NOTABLY_WORSE,
+    RISKY,
+    TANGLED,
+    VERY_RISKY,
+    WORSE,
+    WORSE_SHARE,
+)
 from defectguard.risk.levels import Level
 
 FOCUSED_FILES = 3  # a wider fix often just passes through a function
-SMALL_FIX = 20  # lines added to one file; in a larger one, few lines are the cure itself
+SMALL_FIX = 12  # lines added to one file; in a larger one, few lines are the cure itself
+BROAD_CHANGE = 5  # product files; a wider change passes over fixes' lines on its way
+SMALL_EDIT = 6  # lines written in one function
 _FIX_YEARS = 2
 _FRESH_DAYS = 60
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
@@ -40,6 +55,7 @@ class EarlierFix(NamedTuple):
     fix: Change
     lines: list[int]  # of the old version, from 0
     place: range | None  # the new lines that stand there
+    is_plain: bool = False  # only operators and values differ there, so it is no mere rewording
 
 
 class Case(NamedTuple):
@@ -74,16 +90,15 @@ def worsened_level(case: Case) -> Level | None:
     if not edit.old:
         return None
     was = edit.old.metrics.counts.cyclomatic
-    least = min(max(WORSE, int(WORSE_SHARE * was)), MUCH_WORSE)
+    least = min(max(NOTABLY_WORSE, int(WORSE_SHARE * was)), MUCH_WORSE)
     level = _level_of_growth(edit, least)
-    if level is None or edit.gained >= MUCH_WORSE:
-        return level
+    if level is None:
+        return None
     # A guard, a longer condition or one more option of a parser is nothing that a reviewer would move out.
-    if (
-        adds_only_guards(edit)
-        or edit.gained - branches_in_new_cases(edit) < least
-        or not writes_a_block(edit)
-    ):
+    if edit.gained >= MUCH_WORSE:
+        return level
+    routine = max(branches_in_new_cases(edit), error_checks(edit))
+    if adds_only_guards(edit) or edit.gained - routine < least or not writes_a_block(edit):
         return None
     return level
 

@@ -21,6 +21,7 @@ class Guard(NamedTuple):
     path: str
     name: str | None  # of the first test that the fix added, if it is still there
     is_removed: bool  # by the change
+    is_rewritten: bool  # the change keeps it, but alters its lines
 
 
 def guard_in(edit: Edit, then: bytes, path: str, before: bytes, after: bytes | None) -> Guard | None:
@@ -46,7 +47,7 @@ def guard_in(edit: Edit, then: bytes, path: str, before: bytes, after: bytes | N
         is_gone = new.count(name) < old.count(name)
     else:
         is_gone = had - has >= _GONE_SHARE * sum(map(_says_something, added))
-    return Guard(path, name, is_gone)
+    return Guard(path, name, is_gone, is_rewritten=has < had and not is_gone)
 
 
 def _copies(content: bytes, lines: list[str]) -> int:

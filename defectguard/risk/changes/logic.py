@@ -10,6 +10,7 @@ _PUNCTUATION = frozenset("(){},;")
 _STRING = re.compile(r"""([A-Za-z]{0,2})["']+(.*?)["']+""", re.DOTALL)
 _LITERALS = frozenset({"true", "false", "null", "nil", "none", "nullptr", "undefined", "this", "self"})
 _CASE = re.compile(r"\s*(?:(?:case|when)\s+[^\s=]|\}?\s*(?:else\s*if|elif|elsif)\b)")
+_ERROR_CHECK = re.compile(r"\s*if\b.*\berr != nil \{")
 _MOST_GUARDS = 3
 _CONDITIONS = frozenset({"if", "unless", "guard"})
 _EXITS = frozenset({"return", "raise", "throw", "continue", "break", "goto", "next", "panic"})
@@ -42,6 +43,11 @@ def branches_in_new_cases(edit: FunctionEdit) -> int:
         elif any(map(str.isalnum, text.lines[line])) and text.outline.line_tokens[line]:
             in_new_case = False
     return branches
+
+
+def error_checks(edit: FunctionEdit) -> int:
+    """Those that it writes in Go, which has a branch where other languages have an exception."""
+    return sum(bool(_ERROR_CHECK.match(edit.new.text.lines[line])) for line in edit.written)
 
 
 def changes_logic(old: Function, new: Function) -> bool:

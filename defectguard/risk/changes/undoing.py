@@ -1,23 +1,17 @@
-"""Whether a change takes an earlier fix back out of a file, or rewrites part of it. Lines count from 0."""
+"""Whether a change takes an earlier fix back out of a file. Lines count from 0."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from defectguard.repo.changes.patches import Hunk
-from defectguard.risk.changes.added_lines import BRANCHING, JOINING, Tokens, is_name, is_string
+from defectguard.risk.changes.added_lines import Tokens, is_name, is_string
 from defectguard.risk.changes.edit_text import EditText, pairs
 
 NEAR = 3  # lines; two diffs of the same edit may draw its hunk this far apart
 _UNDONE_SHARE = 0.5  # of the fix's lines in the file, counting only hunks that are undone whole
 _MOVED_SHARE = 0.6  # of what was new in the fix, found again in one place
 _TELLING_NAME = 8  # letters; in another file, a shorter name is likely another thing
-_ALIKE_SHARE = 1 / 3
-_GLUE = frozenset(
-    {*"(){}[]:.=", "->", "::", "=>", "as", "self", "this", "await", "return", "const", "let", "var"}
-)
-_OPERATORS = BRANCHING | JOINING | {*"+-*/%!<>", "not", "==", "!=", "===", "!==", "<=", ">=", "??"}
 
 
 class Undoing(NamedTuple):
@@ -68,70 +62,6 @@ def undoing(fix: EditText, at: Set[int], change: EditText, others: Sequence[Edit
         hunk=hunks[0],
         whole=undone == size,
     )
-
-
-def rewritten_lines(fix: EditText, wrote: Set[int], change: EditText) -> list[int]:
-    """Of the lines that the fix `wrote`, those in which the change alters what the fix brought."""
-    altered, lines = fix.pairs_gained & change.pairs_lost, []
-    for hunk, removed in change.removed.items():
-        found = [
-            line
-            for line, said in removed.items()
-            if line in wrote and said in change.lost and altered & pairs([said])
-            if not any(_only_adapted(said, now, change) for now in change.added[hunk].values())
-        ]
-        if found and _alters_the_cure(fix, change, hunk):
-            lines += found
-    return lines
-
-
-def brings_back(revert: EditText, change: EditText) -> bool:
-    """The change writes much of what the revert took out."""
-    gone = revert.pairs_lost.keys()
-    return bool(gone) and len(gone & change.pairs_gained.keys()) >= _ALIKE_SHARE * len(gone)
-
-
-def _alters_the_cure(fix: EditText, change: EditText, hunk: Hunk) -> bool:
-    """It drops an operator or a value that the fix brought, or works a new one into its lines."""
-    cure = (_tokens(fix.gained.elements()) - _tokens(fix.lost.elements())).keys()
-    was, now = _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
-    dropped = {token for token in cure & (was - now).keys() if not _is_reworded(token, now, change)}
-    if not all(map(is_name, dropped)) or (dropped and not now):
-        return True
-    return len(change.removed[hunk]) <= NEAR and any(map(_is_logic, now - was))
-
-
-def alters_logic(change: EditText) -> bool:
-    """More than names and types: it has more lines than it had, or other operators or numbers."""
-    was, now = _tokens(change.lost.elements()), _tokens(change.gained.elements())
-    return change.gained.total() > change.lost.total() or any(map(_is_logic, (now - was) + (was - now)))
-
-
-def _is_logic(token: str) -> bool:
-    return token in _OPERATORS or token[0].isdigit()
-
-
-def _is_reworded(token: str, now: Iterable[str], change: EditText) -> bool:
-    """A string that keeps all its words, but for names that left the file."""
-    if not is_string(token):
-        return False
-    left = change.old.tokens - change.new.tokens
-    words = set(re.findall(r"\w+", token)) - left
-    return bool(words) and any(words <= set(re.findall(r"\w+", new)) for new in filter(is_string, now))
-
-
-def _tokens(lines: Iterable[Tokens]) -> Counter[str]:
-    return Counter(token for said in lines for token in said if token not in _GLUE)
-
-
-def _only_adapted(was: Tokens, now: Tokens, change: EditText) -> bool:
-    """The line follows a rename, or gains an argument or a type, and all that it did is still there."""
-    if len(was) == len(now):
-        swapped = [old for old, new in zip(was, now, strict=True) if old != new]
-        return all(is_name(old) and old not in change.new.tokens for old in swapped)
-    rest = iter(now)
-    is_kept = all(token in rest for token in was)
-    return is_kept and all(is_name(token) or token in _GLUE for token in Counter(now) - Counter(was))
 
 
 def _undone_lines(fix: EditText, change: EditText) -> tuple[Counter[Tokens], Counter[Tokens]]:
