@@ -1,4 +1,4 @@
-"""The files of the commit that a change is compared with, by name alone."""
+"""The files of the commit that a change is compared with."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -37,6 +37,10 @@ class BaseFiles:
 
     def blob(self, path: str) -> str:
         return self._objects.git.answer("rev-parse", "--verify", "-q", self.blob_name(path)) or ""
+
+    def content(self, path: str) -> bytes:
+        [content] = self._objects.contents([self.blob_name(path)])
+        return content or b""
 
     def holding(self, path: str) -> str | None:
         return path if path in self._paths else None

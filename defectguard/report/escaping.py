@@ -8,7 +8,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u
 _WORKFLOW_COMMAND = re.compile(r"(?<=##)(?=(?:vso)?\[)|(?<!\S)(?=::)")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]")
 # GitHub makes links and notifications of these, escaped or not.
-_AUTOLINKED = re.compile(r"(\S*(?:[@#]\w|://|www\.)\S*)")
+_AUTOLINKED = re.compile(r"(\S*(?:[@#]\w|://|www\.)\S*(?<!\"))")
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 

@@ -52,7 +52,7 @@ def cover_branches(branches: int) -> str:
 def recheck_fix(commit: str, test: str | None) -> str:
     """For a change to the lines of a fix. `test` is the one that came with it, if it is still there."""
     if test:
-        return f"Run its test, {test}."
+        return f"Run the fix's test: {test}."
     return f"Check by hand that its bug stays fixed, or add a test: git show {commit[:7]}"
 
 

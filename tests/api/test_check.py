@@ -218,7 +218,7 @@ def test_a_change_scores_the_same_before_and_after_it_is_committed(busy_repo, fu
     busy_repo.git("add", "-A")
     assert replace(check(busy_repo.path, staged=True), compared=uncommitted.compared) == uncommitted
     assert uncommitted.percentile > 99
-    assert uncommitted.reasons[1].startswith("it had 15 fixes in ")
+    assert uncommitted.reasons[1].startswith("that file had 15 fixes in ")
 
     busy_repo.commit("Add")
     [commit] = commits(busy_repo.path, "HEAD~..").commits

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from math import sqrt
 
 from defectguard.api.change_results import RelatedFile
@@ -15,11 +16,11 @@ from defectguard.risk.changes.likely_tests import (
     LikelyTest,
     Subject,
     TestedChange,
+    is_data,
     likely_tests,
     name_words,
     short_name,
 )
-from defectguard.risk.wording import counted
 
 MOST_TESTS = MOST_PARTNERS = 3
 _MOST_FILES = 30  # of a change: its largest edits
@@ -46,11 +47,12 @@ class RelatedFiles:
         words = {word for subject in subjects for word in name_words(subject.path)}
         own = [path for path, today in now.items() if today and left_out_as(path) == "test"]
         likely = likely_tests(subjects, {*self._base.tests_with(words), *own}) if subjects else []
-        return [
+        named = (
             RelatedFile(path, _why_test(each), changed=each.path in now)
             for each in likely
-            if (path := now.get(each.path, each.path))
-        ][:MOST_TESTS]
+            if (path := now.get(each.path, each.path)) and not is_data(each.path, self._base.content)
+        )
+        return list(islice(named, MOST_TESTS))
 
     def partners(
         self, touched: Collection[str], kinds: Callable[[Iterable[str]], Mapping[str, str | None]]
@@ -102,6 +104,6 @@ def _why_test(test: LikelyTest) -> str:
     if test.shared > 1 or (test.shared and not test.is_namesake):
         name = test.subject.function or name
         if changes == 1:
-            return f"came with the one tested change to {name}"
-        return f"came with {test.shared} of the last {counted(changes, 'tested change')} to {name}"
+            return f"came with the only change to {name} that had tests"
+        return f"came with {test.shared} of the last {changes} changes to {name} that had tests"
     return f"named after {name}" if test.is_namesake else f"named much like {name}"

@@ -1,7 +1,7 @@
 """The test files that go with some product files: by the changes that they shared, and by their names."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _SUPPORT = re.compile(
     r"|(?:^|/)_*(?:fixtures?|testdata|test_data|mocks|snapshots|helpers|support|entity)_*/"
 )
 _NAMED_AS_TEST = re.compile(r"(?:^|/)test_[^/]+$|(?:[._-](?:test|spec)|Tests?)\.\w+$")
+_PYTHON_TEST = re.compile(rb"\bdef test|\bclass \w*Test|\bTestCase\b|>>> ")
 
 
 class TestedChange(NamedTuple):
@@ -71,6 +72,13 @@ def likely_tests(
 def holds_tests(test_path: str) -> bool:
     """Unlike the fixtures and helpers around it, which nobody can run."""
     return bool(_NAMED_AS_TEST.search(test_path)) or not _SUPPORT.search(test_path)
+
+
+def is_data(test_path: str, read: Callable[[str], bytes]) -> bool:
+    """A Python module among the tests that neither its name nor its content shows to be one."""
+    if not test_path.endswith(".py") or _NAMED_AS_TEST.search(test_path):
+        return False
+    return not _PYTHON_TEST.search(read(test_path))
 
 
 def name_words(path: str) -> Collection[str]:

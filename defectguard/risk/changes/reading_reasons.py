@@ -46,9 +46,9 @@ def _changed_condition(lines: Sequence[Line], _: FunctionFacts) -> str | None:
             if (swap := _only_swap(was, now)) and {*swap} <= _COMPARISONS | JOINING:
                 return f"{subject} has {swap[1]} where it had {swap[0]}"
             if _parts(now) > _parts(was):
-                return f"{subject} gains a part"
+                return f"{subject} gains a clause"
             if _parts(now) < _parts(was):
-                return f"{subject} loses a part"
+                return f"{subject} loses a clause"
             if _shape(now) != _shape(was):  # more than a rename
                 return f"{subject} changes"
     return None

@@ -71,6 +71,8 @@ def _alters_the_cure(fix: EditText, change: EditText, hunk: Hunk) -> bool:
 
 def _lives_on(gone: Counter[str], change: EditText, hunk: Hunk) -> bool:
     """All that leaves the hunk is in another, as when it gets a variable or a helper of its own."""
+    if not any(is_name(token) or is_string(token) for token in gone):
+        return False  # any new code has operators and numbers
     others = (each for each in change.edit.hunks if each != hunk)
     return any(gone <= _tokens(change.added[each].values()) for each in others)
 

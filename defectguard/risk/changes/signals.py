@@ -48,10 +48,9 @@ class ChangeFacts(Struct, frozen=True, array_like=True, gc=False):
             return []
         reasons = [f"+{self.added:,} -{self.deleted:,} lines in {counted(self.files, 'file')}"]
         if self.past_fixes:
-            reasons.append(
-                f"{'it' if self.files == 1 else 'they'} had {counted(self.past_fixes, 'fix', 'fixes')} in "
-                f"{counted(self.past_changes, 'change')} within {_PAST_YEARS} years"
-            )
+            whose = "that file" if self.files == 1 else "those files"
+            past = f"{counted(self.past_fixes, 'fix', 'fixes')} in {counted(self.past_changes, 'change')}"
+            reasons.append(f"{whose} had {past} over the last {_PAST_YEARS} years")
         return reasons
 
 

@@ -189,7 +189,7 @@ def test_rewriting_a_fix_names_what_broke_and_its_test(fixed):
     assert (finding.kind, finding.line) == ("fix-prone", 8)
     assert finding.message == (
         f'mean changes what a fix wrote: old line 8 came from {fixed.fix[:7]} "Fix crash on no items" '
-        "(2020-09-15). Run its test, test_mean_of_nothing in tests/test_stats.py."
+        "(2020-09-15). Run the fix's test: test_mean_of_nothing in tests/test_stats.py."
     )
 
 
@@ -197,6 +197,49 @@ def test_rewriting_a_fix_names_what_broke_and_its_test(fixed):
 def test_a_fixed_line_that_only_follows_a_new_name_or_argument_gets_no_advice(fixed, old, new):
     fixed.write({"stats.py": FIXED.replace(old, new).replace("weights.scale", "weights.scale or 1")})
     assert kinds(fixed) == []
+
+
+@pytest.mark.parametrize(
+    ("subject", "new", "speaks"),
+    [
+        ("Return a default", "FALLBACK * 2", True),
+        ("refactor: use the constant", "FALLBACK * 2", False),
+        ("Simplify mean", "FALLBACK * 2", False),
+        ("refactor: use a number", "0", True),
+    ],
+)
+def test_a_declared_refactoring_gets_advice_only_for_another_operator_or_value(fixed, subject, new, speaks):
+    fixed.edit(subject, "stats.py", "math.nan", new)
+    assert kinds(fixed, commit="HEAD") == ["fix-prone"] * speaks
+
+
+@pytest.mark.parametrize(("joint", "speaks"), [("and", True), ("or", False)])
+def test_narrowing_a_fix_gets_advice_and_widening_it_does_not(fixed, joint, speaks):
+    fixed.write({"stats.py": FIXED.replace("not items", f"not items {joint} weights.lax")})
+    assert kinds(fixed) == ["fix-prone"] * speaks
+
+
+@pytest.mark.parametrize(("number", "speaks"), [("#12", False), ("#123", True)])
+def test_the_follow_up_of_a_fix_gets_no_advice(repo, number, speaks):
+    repo.commit("Start", {"stats.py": BUGGY})
+    repo.commit("Fix crash on no items (#12)", {"stats.py": FIXED})
+    repo.edit(f"Return zero\n\nFollows {number}.", "stats.py", "math.nan", "0")
+    assert kinds(repo, commit="HEAD") == ["fix-prone"] * speaks
+
+
+@pytest.mark.parametrize(
+    ("files", "speaks"),
+    [
+        pytest.param({"tests/test_stats.py": TESTS + REGRESSION.replace("math.isnan", "not ")}, False),
+        pytest.param({"tests/test_stats.py": TESTS}, True),
+        pytest.param({f"new{n}.py": f"x = {n}\n" for n in range(4)}, True),
+        pytest.param({f"new{n}.py": f"x = {n}\n" for n in range(5)}, False),
+    ],
+    ids=["test rewritten", "test removed", "five files", "six files"],
+)
+def test_a_change_that_rewrites_the_test_too_or_is_broad_gets_no_advice(fixed, files, speaks):
+    fixed.write({"stats.py": FIXED.replace("math.nan", "0"), **files})
+    assert kinds(fixed) == ["fix-prone"] * speaks
 
 
 def test_a_function_with_a_revert_in_its_past_gets_advice_but_landing_again_undoes_nothing(fixed):

@@ -41,7 +41,7 @@ def test_a_new_function_is_judged_by_its_complexity(fragile, function, branches,
 
 @pytest.mark.parametrize(
     ("before", "more", "level"),
-    [(30, 2, None), (30, 3, "medium"), (30, 7, "medium"), (30, 8, "high"), (60, 5, None), (200, 8, "high")],
+    [(30, 4, None), (30, 5, "medium"), (30, 7, "medium"), (30, 8, "high"), (60, 5, None), (200, 8, "high")],
 )
 def test_an_old_function_is_judged_by_what_it_gained(repo, function, before, more, level):
     repo.commit("Start", {"app.py": function("solve", before)})
@@ -66,7 +66,7 @@ def test_a_finding_sits_on_a_changed_line_with_evidence_and_a_step(repo, functio
 
 def test_one_more_case_of_a_switch_is_no_finding_but_the_same_branches_elsewhere_are(repo):
     def checks(name):
-        return "".join(f"if bad{name}({step}) {{\nreturn\n}}\n" for step in range(4))
+        return "".join(f"if bad{name}({step}) {{\nreturn\n}}\n" for step in range(5))
 
     def source(names, before=""):
         cases = "".join(f'case "{name}":\n{checks(name)}' for name in names)
@@ -81,12 +81,17 @@ def test_one_more_case_of_a_switch_is_no_finding_but_the_same_branches_elsewhere
 
 @pytest.mark.parametrize(
     ("branches", "steps"),
-    [(13, ["Move the changed code in lines 20-21 (3 branches) into a helper."]), (25, [])],
+    [(13, ["Move the changed code in lines 20-21 (5 branches) into a helper."]), (70, [])],
 )
 def test_scattered_growth_points_at_its_densest_part_unless_it_is_slight(repo, function, branches, steps):
     repo.commit("Start", {"app.py": function("solve", branches)})
     change(repo, "app.py", "value > 1:", "value > 1 and a:")
-    change(repo, "app.py", "    if value > 9:", "    a = b or c\n    d = e or f or g\n    if value > 9:")
+    change(
+        repo,
+        "app.py",
+        "    if value > 9:",
+        "    a = b or c or h\n    d = e or f or g or i\n    if value > 9:",
+    )
     assert [each.next_step for each in check(repo.path).findings] == steps
 
 
@@ -97,6 +102,18 @@ def test_a_few_guards_or_links_of_an_else_if_chain_are_no_worsening(repo, functi
     added = "".join(f"    {new.format(step)}\n" for step in range(3))
     change(repo, "app.py", "    if value > 7:", f"{added}    if value > 7:")
     assert found(repo) == []
+
+
+@pytest.mark.parametrize(("failed", "speaks"), [("err != nil", False), ("err > 0", True)])
+def test_the_error_checks_of_go_are_no_worsening(repo, failed, speaks):
+    def source(checks):
+        old = "".join(f"if x > {step} {{\nx++\n}}\n" for step in range(12))
+        new = "".join(f"if err := step{step}(); {failed} {{\nlog(err)\n}}\n" for step in range(checks))
+        return f"package p\nfunc run(x int) {{\n{new}{old}}}\n"
+
+    repo.commit("Start", {"p.go": source(0)})
+    repo.write({"p.go": source(6)})
+    assert found(repo) == [("run", "worsened", "medium")] * speaks
 
 
 def test_growth_with_no_block_to_move_asks_for_tests(repo, function):
@@ -243,9 +260,9 @@ def test_three_guards_with_long_conditions_are_never_high(repo, function, guards
 
 def test_a_function_that_moves_is_still_judged_on_what_it_gained(repo, function):
     repo.commit("Start", {"a.py": function("solve", 20) + function("stays", 30)})
-    repo.write({"a.py": function("stays", 30), "b.py": function("solve", 24)})
+    repo.write({"a.py": function("stays", 30), "b.py": function("solve", 25)})
     [finding] = check(repo.path).findings
-    assert (finding.path, finding.line, finding.evidence[0]) == ("b.py", 42, "complexity 21 -> 25")
+    assert (finding.path, finding.line, finding.evidence[0]) == ("b.py", 42, "complexity 21 -> 26")
 
 
 def test_a_fix_is_followed_through_renames_and_fades_after_two_years(fragile):
@@ -311,7 +328,7 @@ def test_notebooks_and_utf16_keep_their_lines_on_disk(repo, function):
         return {"a.ipynb": json.dumps({"cells": [cell]}, indent=1), "b.py": source.encode("utf-16")}
 
     repo.commit("Start", files(12))
-    repo.write(files(16))
+    repo.write(files(17))
     assert {(each.path, each.line) for each in check(repo.path).findings} == {("a.ipynb", 31), ("b.py", 26)}
 
 

@@ -100,8 +100,8 @@ def test_every_added_line_is_in_one_region_of_one_function(repo, function, seed)
     ("line", "reason"),
     [
         ("if (used <= limit && open) {", "the condition on line 2 has <= where it had <"),
-        ("if (used < limit && open && !busy) {", "the condition on line 2 gains a part"),
-        ("if (used < limit) {", "the condition on line 2 loses a part"),
+        ("if (used < limit && open && !busy) {", "the condition on line 2 gains a clause"),
+        ("if (used < limit) {", "the condition on line 2 loses a clause"),
         ("if (used + 1 < limit && open) {", "the condition on line 2 changes"),
         ("if (this.used < limit && open) {", "replaces older code"),
         ("if (/^\\d+$/.test(name)) {", "line 2 has a regular expression"),

@@ -36,12 +36,20 @@ def named(repo, **options):
 def test_tests_come_from_shared_changes_and_from_names(project):
     edit(project, "src/engine.py")
     assert named(project) == [
-        ("tests/test_driving.py", "came with 6 of the last 6 tested changes to engine.py"),
+        ("tests/test_driving.py", "came with 6 of the last 6 changes to engine.py that had tests"),
         ("tests/test_engine.py", "named after engine.py"),
     ]
     assert named(project, settings=Settings(history=False)) == [
         ("tests/test_engine.py", "named after engine.py")
     ]
+
+
+@pytest.mark.parametrize(("body", "is_named"), [("LEVEL = {}", False), ("def test_level(): go({})", True)])
+def test_a_python_module_among_the_tests_is_named_only_if_it_holds_tests(repo, body, is_named):
+    for step in range(3):
+        repo.commit("Extend", {"app.py": f"x = {step}\n", "tests/default_settings.py": body.format(step)})
+    edit(repo, "app.py")
+    assert [path for path, _ in named(repo)] == ["tests/default_settings.py"] * is_named
 
 
 def test_the_namesake_of_another_package_is_not_named(repo):
@@ -68,7 +76,10 @@ def test_the_test_of_the_edited_function_comes_before_its_files_usual_one(repo, 
         repo.write({f"tests/test_{name}.py": f"check({step})\n"})
         repo.edit("Extend", "app.py", f"{name}_step_0", f"{name}_step_0 + {step}")
     repo.write({"app.py": repo.read("app.py").replace("rare_step_1", "rare_step_1 * 2")})
-    assert named(repo)[0] == ("tests/test_rare.py", "came with 3 of the last 3 tested changes to rare")
+    assert named(repo)[0] == (
+        "tests/test_rare.py",
+        "came with 3 of the last 3 changes to rare that had tests",
+    )
 
 
 def test_three_at_most_and_none_for_a_file_that_no_test_goes_with(project):
