@@ -69,7 +69,7 @@ def test_broken_syntax_and_odd_documents_leave_the_server_working(project, funct
 def test_positions_are_in_the_editors_units_and_lines(repo, function, start, encoding, width):
     head = "\f\n# a\u2028b\x85c\n"  # none of these ends a line
     repo.commit("Start", {"größe.py": head + function("größe", 12)})
-    line = "    if value == '😀é漢' or a or b or c:"
+    line = "    if value == '😀é漢' or a or b or c or d:"
     editor = start(repo.path, encoding=encoding)
     text = head + function("größe", 12).replace("    return", f"{line}\n        value = 1\n    return")
     editor.open("größe.py", text.replace("\n", "\r\n"))
