@@ -110,8 +110,12 @@ def scale_rows(files: int) -> Rows:
 @contextmanager
 def _copy_of(clone: Path) -> Iterator[Bench]:
     with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run(["git", "clone", "-q", "--shared", clone, Path(scratch, "copy")], check=True)
-        yield Bench(Path(scratch, "copy"))
+        copy = Path(scratch, "copy")
+        subprocess.run(["git", "clone", "-q", "--shared", "--no-checkout", clone, copy], check=True)
+        subprocess.run(["git", "reset", "-q"], cwd=copy, check=True)
+        # It may fail for large files that the clone lacks, and says which.
+        subprocess.run(["git", "checkout-index", "--all", "-u"], cwd=copy, check=False)
+        yield Bench(copy)
 
 
 def _ratio(ratio: float, is_lower_bound: bool) -> str:
