@@ -139,7 +139,7 @@ def main() -> None:
     parser.add_argument(
         "--patience",
         type=float,
-        default=6,
+        default=5,
         metavar="TIMES",
         help="stop bca's first run at so many times our own; default: %(default)s",
     )

@@ -125,3 +125,10 @@ def test_conflict_markers():
     assert cause(".py", source) == "a merge conflict at line 2"
     assert measure("a.py", f'a = """\n{source}\n"""'.encode(), forced=True).file.counts.code_lines == 8
     assert measured(".py", '"""\nHeading\n=======\n>>>>>>> a\n"""\nb = 1').file.counts.code_lines == 1
+
+
+@pytest.mark.parametrize(("last", "functions"), [("unix", 2), ("test", 1)])
+def test_a_rust_attribute_with_many_wrapped_conditions(last, functions):
+    conditions = '        feature = "a",\n' * 40
+    source = f"#[cfg(all(\n{conditions}        {last},\n))]\nfn a() {{}}\nfn b() {{}}\n"
+    assert measure("a.rs", source.encode()).file.functions == functions

@@ -8,7 +8,7 @@ from defectguard.metrics.by_tree_sitter.grammars import Grammar
 from defectguard.metrics.by_tree_sitter.parsing import Roles, drop, parse, roles_in
 from defectguard.metrics.by_tree_sitter.tokens import Span
 
-_TEST = re.compile(rb"#!?\[cfg\((?:all\((?:(?:[^(),]|\([^()]*\))*+,\s*)*)?test[,)]|#\[(?:\w+::)?test[\](]")
+_TEST = re.compile(rb"#!?\[cfg\((?:all\((?:(?:[^(),]|\([^()]*\))*+,\s*+)*)?test[,)]|#\[(?:\w+::)?test[\](]")
 _ITEMS = frozenset({"function_item", "impl_item", "macro_definition", "mod_item", "trait_item"})
 _GROUPS = frozenset({"token_tree", "token_repetition"})
 _BRACKETS = frozenset("()[]{}")
