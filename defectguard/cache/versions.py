@@ -38,6 +38,7 @@ def _modules_in(package: Path) -> list[str]:
     for folder, subfolders, names in os.walk(package):
         subfolders[:] = set(subfolders) - {"__pycache__"}
         found += [f"{folder}/{name}" for name in names if name.endswith(".py")]
+    assert found, f"{package} holds no code, so its key would never change"
     return sorted(found)
 
 

@@ -122,6 +122,7 @@ def test_only_what_changed_is_read_again(busy_repo, monkeypatch):
 
 def test_changed_code_gets_a_cache_space_of_its_own(tmp_path, monkeypatch):
     (tmp_path / "metrics").mkdir()
+    (tmp_path / "metrics/old.py").write_text("LIMIT = 1")
     (tmp_path / "text.py").write_text("")
     monkeypatch.setattr(versions, "_PACKAGE", tmp_path)
     monkeypatch.setattr(versions, "_code_digest", versions._code_digest.__wrapped__)

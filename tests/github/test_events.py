@@ -148,7 +148,9 @@ def test_lines_are_followed_through_any_edit():
     rng = random.Random(0)
     for _ in range(200):
         merged, tip = (sorted(rng.sample(range(30), rng.randint(1, 25))) for _ in range(2))
-        hunks = diff_contents(*("".join(f"{word}\n" for word in text).encode() for text in (merged, tip)))
+        hunks = diff_contents(
+            "a.py", *("".join(f"{word}\n" for word in text).encode() for text in (merged, tip))
+        )
         for line, word in enumerate(merged, 1):
             followed = _follow(line, hunks)
             assert followed == tip.index(word) + 1 if word in tip else 1 <= followed <= len(tip)

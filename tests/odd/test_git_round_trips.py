@@ -189,9 +189,10 @@ def test_every_command_reads_a_random_history(repo, report, monkeypatch, functio
     repo.commit("Add", {"plain.py": function("plain"), ".mailmap": "Bo <b@b> <a@b>\n"})
     monkeypatch.chdir(repo.path)
     count = int(repo.git("rev-list", "--count", "HEAD"))
-    for command in ("scan", "review", "explain plain.py", "commits"):
+    for command in ("scan", "review", "commits"):
         used = report(command)["history"]
         assert (used["state"], used["commits"]) == ("complete", count)
+    assert report("explain plain.py")["history"]["commits"] == 1  # the file's own
     assert report("check --base", history[0][0])["files"] > 0
 
 

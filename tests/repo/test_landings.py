@@ -207,3 +207,9 @@ def test_what_a_pull_brings_in_stays_apart(started, message):
     branch(started, "theirs", "Fix crash on load", "Extend", "Fix leak on close")
     merge(started, "theirs", message)
     assert counts(started) == [(4, 2), (4, 2)]
+
+
+def test_a_cherry_picked_request_goes_by_its_title(started):
+    message = "Backport pull request #7 from team/release-2.1\n\nFix crash on empty rows"
+    started.edit(message, "a.py", "alpha_step_0", "other")
+    assert [fix.subject for fix in explain(started.path / "a.py").fixes] == ["Fix crash on empty rows"]

@@ -63,6 +63,8 @@ class Rules:
         if not 0 < len(product) <= WIDEST_FIX:
             fix = None
         subject = message.subject or (message.subjects[0] if message.subjects else commit.subject)
+        if subject.startswith(("Backport pull request #", "Merge pull request #")):  # a cherry-picked merge
+            subject = read_merge(commit).title or subject
         return Change(
             id=commit.id,
             base=next(iter(commit.parents), None),
