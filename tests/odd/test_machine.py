@@ -19,7 +19,8 @@ CACHE = Path(".git/defectguard/cache-1.sqlite")
 needs_shared_memory = pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="there is no /dev/shm")
 # The signal goes to the whole process group, as from a terminal, while workers are reading history.
 SIGNAL_MIDWAY = """
-import os
+import os, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs start with it ignored
 from defectguard.cache.store import Store
 from defectguard.repo.changes import committed as log
 log._LARGEST_BATCH, put = 1, Store.put
