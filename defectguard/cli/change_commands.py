@@ -99,12 +99,7 @@ def commits(
         list[str] | None,
         typer.Argument(metavar="RANGE", help="As for git log, such as main..HEAD. Default: the last 200."),
     ] = None,
-    top: Annotated[
-        int | None,
-        typer.Option(
-            "--top", "-n", min=1, metavar="N", help="List the N riskiest. Default: 15; all in JSON."
-        ),
-    ] = None,
+    top: Annotated[int | None, options.top_option("List the N riskiest. Default: 15; all in JSON.")] = None,
     paths: OnlyOption = None,
     place: Place = Path(),
     format: options.Format = None,

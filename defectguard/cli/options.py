@@ -28,6 +28,10 @@ def option(names: str, help: str, metavar: str | None = None, words: Sequence[st
     )
 
 
+def top_option(help: str) -> Any:
+    return typer.Option("--top", "-n", min=1, metavar="N", help=help)
+
+
 def format_option(formats: Sequence[str]) -> Any:
     help = f"{', '.join(formats)}. Default: table, or what the suffix of --output says."
     return option("--format -f", help, "FORMAT", words=formats)

@@ -26,14 +26,7 @@ def scan(
     flags: ScoringFlags,
     paths: options.Paths = None,
     top: Annotated[
-        int | None,
-        typer.Option(
-            "--top",
-            "-n",
-            min=1,
-            metavar="N",
-            help="List the N riskiest. Default: 15; all in JSON, CSV and HTML.",
-        ),
+        int | None, options.top_option("List the N riskiest. Default: 15; all in JSON, CSV and HTML.")
     ] = None,
     format: options.ScanFormat = None,
     output: options.OutputFile = None,
@@ -83,14 +76,7 @@ def review(
         typer.Option("--budget", "-b", metavar="LINES", help="Lines to read, such as 20% or 500 (default)."),
     ] = None,
     top: Annotated[
-        int | None,
-        typer.Option(
-            "--top",
-            "-n",
-            min=1,
-            metavar="N",
-            help="List N functions. Default: 10; all with --budget, JSON or CSV.",
-        ),
+        int | None, options.top_option("List N functions. Default: 10; all with --budget, JSON or CSV.")
     ] = None,
     staged: options.Staged = False,
     base: options.Base = None,
