@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -94,11 +94,10 @@ class ChangeScorer:
         self, change: Pending, diffs: Sequence[Diff], before: History, part: Project | None = None
     ) -> ChangeFacts:
         """With `part`, of the files that it asks for."""
-
-        def contents(edit: Footprint) -> Versions:
-            return Versions(change.sides[0][edit.old_path].old, change.sides[0][edit.path].new)
-
-        return self._facts(diffs, contents, before, part)
+        product, side = self._product_files(diffs, part), change.sides[0]
+        contents = {each.old_blob: side[each.old_path].old for each in product}
+        contents |= {each.blob: side[each.path].new for each in product}
+        return self._facts(diffs, product, contents, before)
 
     def risk(self, facts: ChangeFacts) -> float:
         return 0.0 if facts.is_empty else self.model.commits.chance(facts.stored_signals())
@@ -123,10 +122,15 @@ class ChangeScorer:
         if not (unknown := [each for each in bases if each not in facts]):
             return facts
         histories = self.histories([bases[each] for each in unknown])[::-1]
+        diffs = self.archive.diffs.of(unknown)
         advance = stage(self._progress, "Scoring commits")
-        for done, (diff, contents) in enumerate(self._with_contents(self.archive.diffs.of(unknown), part)):
-            facts[unknown[done]] = self._facts([diff], contents, histories.pop(), part)
-            advance(done + 1, len(unknown))
+        for start in range(0, len(unknown), _CHANGES_AT_ONCE):
+            some = slice(start, start + _CHANGES_AT_ONCE)
+            products = [self._product_files([diff], part) for diff in diffs[some]]
+            contents = self._contents(products)
+            for comparison, diff, product in zip(unknown[some], diffs[some], products, strict=True):
+                facts[comparison] = self._facts([diff], product, contents, histories.pop())
+            advance(start + len(products), len(unknown))
         store.put(space, {each: msgspec.msgpack.encode(facts[each]) for each in unknown})
         return facts
 
@@ -144,29 +148,23 @@ class ChangeScorer:
         bases = {change.comparison: change.base for change in recent}
         return list(self.committed_facts(bases, history).values()) if bases else []
 
-    def _with_contents(
-        self, diffs: Sequence[Diff], part: Project | None
-    ) -> Iterator[tuple[Diff, Callable[[Footprint], Versions]]]:
-        """One git process reads for many small changes."""
-        known: dict[str, bytes | None] = {}
-        for start in range(0, len(diffs), _CHANGES_AT_ONCE):
-            some = diffs[start : start + _CHANGES_AT_ONCE]
-            edits = (each for diff in some for each in self._product_files([diff], part)[:_MOST_FILES_READ])
-            blobs = sorted({blob for each in edits for blob in (each.old_blob, each.blob) if blob})
-            known.clear()
-            known.update(zip(blobs, self._objects.contents(blobs), strict=True))
-            for diff in some:
-                yield diff, lambda edit: Versions(known.get(edit.old_blob), known.get(edit.blob))
+    def _contents(self, products: Sequence[Sequence[Footprint]]) -> dict[str, bytes | None]:
+        """By blob. One git process reads for many small changes."""
+        edits = (each for product in products for each in product[:_MOST_FILES_READ])
+        blobs = sorted({blob for each in edits for blob in (each.old_blob, each.blob) if blob})
+        return dict(zip(blobs, self._objects.contents(blobs), strict=True))
 
     def _facts(
         self,
         diffs: Sequence[Diff],
-        contents: Callable[[Footprint], Versions],
+        product: Sequence[Footprint],
+        contents: Mapping[str, bytes | None],
         before: History,
-        part: Project | None,
     ) -> ChangeFacts:
-        product = self._product_files(diffs, part)
-        read = {each.path: contents(each) for each in product[:_MOST_FILES_READ]}
+        read = {
+            each.path: Versions(contents.get(each.old_blob), contents.get(each.blob))
+            for each in product[:_MOST_FILES_READ]
+        }
         generated = {
             path for path, (old, new) in read.items() if not self.product.is_by_hand(path, new or old)
         }
