@@ -17,6 +17,7 @@ from defectguard.api.project import repository_of
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.repo.base_files import BaseFiles
 from defectguard.repo.changes.patches import own_footprints
+from defectguard.repo.changes.pending import committed_change, diffs_of
 from defectguard.repo.git.revisions import resolve
 from defectguard.repo.history.companions import WIDEST_CHANGE
 
@@ -50,7 +51,11 @@ def measure(clone, wanted):
             [before], base = scorer.histories([change.base]), BaseFiles(objects, change.base)
             if for_tests:
                 functions = checker.judge_functions(change.id, before).functions  # of product code alone
-                named = [each.path for each in RelatedFiles(product, before, base).tests(functions, {})]
+                pending = committed_change(objects, [change.base], change.id)
+                [diff] = diffs_of(pending, checker.project.repository, objects.source_suffixes)
+                edits = [each for each in diff.patch().edits if each.path in {own.path for own in product}]
+                likely = RelatedFiles(product, before, base).tests(functions, edits, pending.sides[0])
+                named = [each.path for each in likely]
                 counts.update(tested=1, named=len(named))
                 counts.update(first=not tests.isdisjoint(named[:1]), three=not tests.isdisjoint(named))
             if for_partners:

@@ -230,7 +230,13 @@ class Checker:
                 edits = [
                     each for each in own_footprints(diffs) if each.path in asked and each.path not in skipped
                 ]
-                result = self._with_related(result, RelatedFiles(edits, before, files), judgement, diffs[0])
+                related = RelatedFiles(edits, before, files)
+                touched = {each.old_path for each in diffs[0].footprints}
+                result = replace(
+                    result,
+                    tests=related.tests(judgement.functions, diffs[0].patch().edits, contents),
+                    partners=related.partners(touched, self.scorer.product.kinds),
+                )
             added = changed_files([diff.patch() for diff in diffs], contents, skipped, before)
             added = [each for each in added if part.was_asked(each.edit.path)]
             to_read = read_change(self.project, self._objects, tip, added, judgement)
@@ -246,13 +252,6 @@ class Checker:
         left_out = [Skipped(path, skipped[path]) for path in sorted(skipped) if part.was_asked(path)]
         notices = result.notices + (idle_settings(part, asked) if asked else [])
         return replace(result, files=len(asked - skipped.keys()), skipped=left_out, notices=notices)
-
-    def _with_related(
-        self, result: CheckResult, related: RelatedFiles, judgement: Judgement, diff: Diff
-    ) -> CheckResult:
-        now = {each.old_path: each.path if each.blob else None for each in diff.footprints}
-        partners = related.partners(now, self.scorer.product.kinds)
-        return replace(result, tests=related.tests(judgement.functions, now), partners=partners)
 
     def _with_risk(self, result: CheckResult, facts: ChangeFacts, before: History) -> CheckResult:
         if not facts.is_empty:

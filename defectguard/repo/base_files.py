@@ -1,6 +1,6 @@
 """The files of the commit that a change is compared with."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from posixpath import basename
 
@@ -38,9 +38,9 @@ class BaseFiles:
     def blob(self, path: str) -> str:
         return self._objects.git.answer("rev-parse", "--verify", "-q", self.blob_name(path)) or ""
 
-    def content(self, path: str) -> bytes:
-        [content] = self._objects.contents([self.blob_name(path)])
-        return content or b""
+    def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
+        found = self._objects.contents(list(map(self.blob_name, paths)))
+        return {path: content or b"" for path, content in zip(paths, found, strict=True)}
 
     def holding(self, path: str) -> str | None:
         return path if path in self._paths else None

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import islice
 from math import sqrt
 
 from defectguard.api.change_results import RelatedFile
 from defectguard.api.changes.judged_functions import Judged
 from defectguard.repo.base_files import BaseFiles
-from defectguard.repo.changes.patches import Footprint
+from defectguard.repo.changes.patches import Edit, Footprint
+from defectguard.repo.changes.pending import Versions
 from defectguard.repo.conventions import left_out_as
 from defectguard.repo.history.companions import Together, companions, files_by_change
 from defectguard.repo.history.history import History
@@ -21,9 +21,11 @@ from defectguard.risk.changes.likely_tests import (
     name_words,
     short_name,
 )
+from defectguard.risk.changes.mentions import edited_names, mentions
 
 MOST_TESTS = MOST_PARTNERS = 3
 _MOST_FILES = 30  # of a change: its largest edits
+_TESTS_READ = 10  # the likeliest by their past and their names
 _TESTED_CHANGES = 20  # of a file: the latest
 _PARTNER_CHANGES, _PARTNER_OWN = 30, 5  # the latest of the edited file, and of its partner
 _PARTNER_SUPPORT, _PARTNER_SHARE = 10, 0.9
@@ -38,8 +40,11 @@ class RelatedFiles:
         file_histories = history.files([(each.old_path, each.old_blob) for each in self._edits])
         self._positions = [[visit.position for visit in each.visits] for each in file_histories]
 
-    def tests(self, functions: Sequence[Judged], now: Mapping[str, str | None]) -> list[RelatedFile]:
-        """`now` has the path of each source file that the change touched, or None if it deleted the file."""
+    def tests(
+        self, functions: Sequence[Judged], edits: Sequence[Edit], changed: Mapping[str, Versions]
+    ) -> list[RelatedFile]:
+        """`edits` and `changed` are of all the source files that the change touched."""
+        now = {each.old_path: each.path if each.blob else None for each in edits}
         subjects = []
         for edit, positions in zip(self._edits, self._positions, strict=True):
             subjects.append(Subject(edit.path, self._tested(positions), sqrt(edit.churn)))
@@ -47,12 +52,23 @@ class RelatedFiles:
         words = {word for subject in subjects for word in name_words(subject.path)}
         own = [path for path, today in now.items() if today and left_out_as(path) == "test"]
         likely = likely_tests(subjects, {*self._base.tests_with(words), *own}) if subjects else []
-        named = (
-            RelatedFile(path, _why_test(each), changed=each.path in now)
-            for each in likely
-            if (path := now.get(each.path, each.path)) and not is_data(each.path, self._base.content)
-        )
-        return list(islice(named, MOST_TESTS))
+        likely = [each for each in likely if now.get(each.path, each.path)][:_TESTS_READ]
+        contents = self._base.contents([each.path for each in likely])
+        contents |= {path: changed[today].new or b"" for path in contents if (today := now.get(path))}
+        contents = {path: content for path, content in contents.items() if not is_data(path, content)}
+        product = {each.path for each in self._edits}
+        own_edits = (each for each in edits if each.path in product)
+        found = mentions(edited_names((each.edit for each in functions), own_edits, changed), contents)
+        likely = [each for each in likely if each.path in found]
+        likely.sort(key=lambda each: -each.score_with(found[each.path].strength))
+        return [
+            RelatedFile(
+                now.get(each.path) or each.path,
+                _why_test(each, found[each.path].function),
+                changed=each.path in now,
+            )
+            for each in likely[:MOST_TESTS]
+        ]
 
     def partners(
         self, touched: Collection[str], kinds: Callable[[Iterable[str]], Mapping[str, str | None]]
@@ -99,7 +115,11 @@ class RelatedFiles:
         return {*positions[:_PARTNER_SUPPORT]} <= {*its} and {*its[:_PARTNER_OWN]} <= {*positions}
 
 
-def _why_test(test: LikelyTest) -> str:
+def _why_test(test: LikelyTest, mentioned: str | None) -> str:
+    return f"mentions {mentioned}; {_link(test)}" if mentioned else _link(test)
+
+
+def _link(test: LikelyTest) -> str:
     name, changes = short_name(test.subject.path), len(test.subject.changes)
     if test.shared > 1 or (test.shared and not test.is_namesake):
         name = test.subject.function or name

@@ -1,7 +1,7 @@
 """The test files that go with some product files: by the changes that they shared, and by their names."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ _PRIOR_CHANGES = 1.0  # so that one shared change proves less than five
 _NAME_WEIGHT = 0.6
 _FOLDER_SHARE = 0.4  # of the likeness of two paths
 _RIVAL_SHARE = 0.8  # of the best likeness, for a test that has only its name to show
+_MENTION_FACTOR, _MENTION_SCORE = 1.2, 0.15
 _TELLING_WORD = 3  # letters
 _LEAST_SCORE, _LEAST_OF_BEST = 0.05, 0.05
 _SURE_SCORE, _SURE_OF_BEST = 0.3, 0.5
@@ -40,9 +41,14 @@ class Subject(NamedTuple):
 
 class LikelyTest(NamedTuple):
     path: str
+    score: float  # for each unit of the files' weight
     subject: Subject  # the one that it goes with most
     shared: int  # of the subject's past changes
     is_namesake: bool
+
+    def score_with(self, mentions: float) -> float:
+        """`mentions` is how much of what the change edits it names, from 0 to 1."""
+        return self.score + mentions * (_MENTION_FACTOR * self.score + _MENTION_SCORE)
 
 
 def likely_tests(
@@ -66,7 +72,8 @@ def likely_tests(
     least = max(_SURE_SCORE, _SURE_OF_BEST * best) if sure else _LEAST_OF_BEST * best
     likely = [test for test in totals if totals[test] >= least]
     likely.sort(key=lambda test: (-totals[test], test))
-    return [_likely(test, subjects[max(parts[test])[1]]) for test in likely]
+    weight = sum(subject.weight for subject in subjects if not subject.function)
+    return [_likely(test, totals[test] / weight, subjects[max(parts[test])[1]]) for test in likely]
 
 
 def holds_tests(test_path: str) -> bool:
@@ -74,11 +81,11 @@ def holds_tests(test_path: str) -> bool:
     return bool(_NAMED_AS_TEST.search(test_path)) or not _SUPPORT.search(test_path)
 
 
-def is_data(test_path: str, read: Callable[[str], bytes]) -> bool:
+def is_data(test_path: str, content: bytes) -> bool:
     """A Python module among the tests that neither its name nor its content shows to be one."""
     if not test_path.endswith(".py") or _NAMED_AS_TEST.search(test_path):
         return False
-    return not _PYTHON_TEST.search(read(test_path))
+    return not _PYTHON_TEST.search(content)
 
 
 def name_words(path: str) -> Collection[str]:
@@ -116,9 +123,9 @@ def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
             yield test, score
 
 
-def _likely(test: str, subject: Subject) -> LikelyTest:
+def _likely(test: str, score: float, subject: Subject) -> LikelyTest:
     shared = sum(test in change.tests for change in subject.changes)
-    return LikelyTest(test, subject, shared, _words(subject.path)[0] <= _words(test)[0])
+    return LikelyTest(test, score, subject, shared, _words(subject.path)[0] <= _words(test)[0])
 
 
 def _likeness(path: str, test: str) -> float:

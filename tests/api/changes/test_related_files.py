@@ -127,3 +127,37 @@ def test_files_are_no_partners_if_either_lately_changed_alone(repo, loner):
     repo.commit_quickly([*grow(["src/encode.py", "src/decode.py"], 12), *alone], days=1)
     edit(repo, "src/encode.py")
     assert check(repo.path).partners == []
+
+
+@pytest.fixture
+def two_namesakes(repo):
+    source = "def stop_wheel(wheel):\n    wheel.speed = 0\n\n\nLIMITS = dict(top_speed=9)\n"
+    tests = {"tests/test_wheel_a.py": "spin(1)\n", "tests/test_wheel_b.py": "spin(2)\n"}
+    repo.commit("Start", {"wheel.py": source})
+    repo.commit("Test", tests)
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "test_code", "reason"),
+    [
+        ("speed = 0", "speed = -1", "stop_wheel(one)", "mentions stop_wheel; named after wheel.py"),
+        ("top_speed=9", "top=9", "assert LIMITS['top_speed']", "named after wheel.py"),
+    ],
+)
+def test_the_test_that_mentions_what_is_edited_comes_first(two_namesakes, old, new, test_code, reason):
+    two_namesakes.commit("Test more", {"tests/test_wheel_b.py": f"{test_code}\n"})
+    two_namesakes.write({"wheel.py": two_namesakes.read("wheel.py").replace(old, new)})
+    assert named(two_namesakes)[0] == ("tests/test_wheel_b.py", reason)
+
+
+def test_part_of_a_longer_name_is_no_mention(two_namesakes):
+    two_namesakes.commit("Test more", {"tests/test_wheel_b.py": "stop_wheels(all)\n"})
+    two_namesakes.write({"wheel.py": two_namesakes.read("wheel.py").replace("= 0", "= -1")})
+    assert named(two_namesakes) == [(f"tests/test_wheel_{each}.py", "named after wheel.py") for each in "ab"]
+
+
+def test_a_test_that_the_change_edits_is_read_as_it_is_now(two_namesakes):
+    source = two_namesakes.read("wheel.py").replace("= 0", "= -1")
+    two_namesakes.write({"wheel.py": source, "tests/test_wheel_b.py": "stop_wheel(one)\n"})
+    assert named(two_namesakes)[0] == ("tests/test_wheel_b.py", "mentions stop_wheel; named after wheel.py")
