@@ -223,10 +223,10 @@ class Checker:
                 judgement.functions = [each for each in judgement.functions if each.edit.new.path in asked]
                 undone = self._function_judge.undone(judgement, contents, judged, before)
                 undone = [each for each in undone if part.was_asked(each.function.path)]
-                found, silenced = self._writer.findings(
-                    judgement, undone, Intent(self._repository, parents, tip)
-                )
-                result = replace(result, findings=found, silenced=silenced)
+                with_tests = change.tests_changed or judgement.inline_tests_changed
+                intent = Intent(self._repository, parents, tip, with_tests)
+                found, silenced = self._writer.findings(judgement, undone, intent)
+                result = replace(result, findings=found, silenced=silenced, tests_changed=with_tests)
                 edits = [
                     each for each in own_footprints(diffs) if each.path in asked and each.path not in skipped
                 ]
@@ -243,7 +243,6 @@ class Checker:
             result = replace(
                 result,
                 history=history,
-                tests_changed=change.tests_changed or judgement.inline_tests_changed,
                 notices=notices + to_read.notices,
                 read_first=to_read.read_first,
                 regions=to_read.regions,

@@ -26,8 +26,7 @@ def step_for(cyclomatic: int, cognitive: int, fix: LastFix | None, branchiest: L
         words = f"Add a test for the fix {fix.commit[:7]}, unless one exists: it changed no test file."
         return Step("test", f"{words} Then split the function." if tangled else words)
     if tangled:
-        start = f", starting with the branches in {line_ranges([branchiest])}" if branchiest else ""
-        return Step("split", f"Split it into named steps{start}.")
+        return Step("split", split(branchiest))
     if fix:
         return Step("read", f"Read it for cases like the one last fixed: git show {fix.commit[:7]}")
     return Step("read", "Read it, and check that its edge cases have tests.")
@@ -37,16 +36,13 @@ def extract_block(lines: Lines, branches: int) -> str:
     return f"Move {line_ranges([lines])} ({counted(branches, 'branch', 'branches')}) into a new function."
 
 
-def split_branches(lines: Lines) -> str:
-    return f"Split the branches in {line_ranges([lines])} into named steps, or use a lookup table."
+def fold_copies(lines: Lines, count: int) -> str:
+    return f"Fold the {count} statements of one shape in {line_ranges([lines])} into a loop or a table."
 
 
-def extract_changed(lines: Lines, branches: int) -> str:
-    return f"Move the changed code in {line_ranges([lines])} ({branches} branches) into a helper."
-
-
-def cover_branches(branches: int) -> str:
-    return f"Its {branches} new branches are spread out: check that a test reaches each."
+def split(branchiest: Lines | None) -> str:
+    start = f", starting with the branches in {line_ranges([branchiest])}" if branchiest else ""
+    return f"Split it into named steps{start}."
 
 
 def recheck_fix(commit: str, test: str | None) -> str:

@@ -276,11 +276,11 @@ def test_a_broken_parser_fails_the_gate_as_a_bug(repo, monkeypatch):
     assert main(["check", "-C", str(repo.path), "--fail-on", "high"]) == 3
 
 
-def test_more_cases_of_a_flat_switch_are_not_blocked(repo):
+def test_more_cases_of_a_flat_switch_are_no_finding(repo):
     def source(cases):
         switch = "".join(f"    case {n}: return name{n};\n" for n in range(cases))
         return {"a.js": f"function load(a, b) {{\n{braced()}  switch (a) {{\n{switch}  }}\n}}\n"}
 
     repo.commit("Start", source(2))
     repo.write(source(12))
-    assert [each.level for each in check(repo.path).findings] == ["medium"]
+    assert check(repo.path).findings == []

@@ -18,7 +18,13 @@ from defectguard.risk.changes.findings import EarlierFix
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.guards import Guard, guard_in
 from defectguard.risk.changes.likely_tests import holds_tests
-from defectguard.risk.changes.rewriting import alters_logic, brings_back, brings_names, rewritten_lines
+from defectguard.risk.changes.rewriting import (
+    alters_logic,
+    brings_back,
+    narrows,
+    only_alters_values,
+    rewritten_lines,
+)
 from defectguard.risk.changes.undoing import Undoing, surroundings, undoing
 from defectguard.text import split_lines
 
@@ -77,12 +83,15 @@ class EarlierFixes:
             if not (fix := self._fix_texts.get((edit.new.path, trace.position))):
                 continue
             if trace.fix.fix == REVERT and brings_back(fix, change):
-                return EarlierFix(trace.position, trace.fix, [], None)
+                return EarlierFix(trace.position, trace.fix, [], None, lands_again=True)
             is_small = fix.gained.total() <= findings.SMALL_FIX
             if is_small and (lines := rewritten_lines(fix, trace.wrote & own, change)):
                 hunks = [_hunk_of(change.edit, line) for line in lines]
-                is_plain = not any(brings_names(change, hunk) for hunk in hunks)
-                if is_plain or len(edit.written) <= findings.SMALL_EDIT:
+                is_plain = all(only_alters_values(change, hunk) for hunk in hunks)
+                matters = is_plain or trace.fix.with_tests or any(narrows(change, hunk) for hunk in hunks)
+                # In a rewritten function, what one hunk only takes out is most likely in another.
+                stands_out = is_plain and all(hunk.new_count for hunk in hunks)
+                if matters and (stands_out or len(edit.written) <= findings.SMALL_EDIT):
                     place = range(hunks[0].new_start, hunks[0].new_start + hunks[0].new_count)
                     return EarlierFix(trace.position, trace.fix, lines, place, is_plain)
         revert = findings.fresh_revert(record)

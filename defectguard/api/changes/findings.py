@@ -15,7 +15,7 @@ from defectguard.repo.history.reverts import Intent
 from defectguard.repo.history.rules import Change
 from defectguard.risk.changes import finding_wording
 from defectguard.risk.changes.finding_wording import Wording
-from defectguard.risk.changes.findings import EarlierFix, function_signals
+from defectguard.risk.changes.findings import FOCUSED_FILES, EarlierFix, function_signals
 from defectguard.risk.changes.function_edits import Function
 from defectguard.risk.changes.guards import Guard
 from defectguard.risk.changes.kinds import EDIT_KINDS, KINDS, UNDOING_LEVEL, Verdict
@@ -43,13 +43,15 @@ class FindingWriter:
         by_fix: dict[int, list[UndoneIn]] = {}
         silenced = 0
         for each in sorted(undone, key=lambda each: -each.undoing.size):
-            if intent.is_declared(each.trace.fix, each.function.path):
+            path = each.function.path
+            if intent.is_declared(each.trace.fix, path) or intent.removes(each.removed_text, path):
                 continue
             if self._is_silenced(each.function):
                 silenced += 1
             else:
                 by_fix.setdefault(each.trace.position, []).append(each)
-        seen = [self._undoing(judgement, places) for places in by_fix.values()]
+        accidents = (places for places in by_fix.values() if _may_be_an_accident(places, judgement))
+        seen = [self._undoing(judgement, places) for places in accidents]
         for judged in _still_to_say(judgement, undone, intent):
             if self._is_silenced(judged.edit.new):
                 silenced += 1
@@ -86,6 +88,16 @@ class FindingWriter:
         return function.text.is_silenced(function.index) or self._is_ignored(function.path, _name(function))
 
 
+def _may_be_an_accident(places: Sequence[UndoneIn], judgement: Judgement) -> bool:
+    """Not if the fix's test gets new expectations, nor if just a declaration or a corner of the fix goes."""
+    trace = places[0].trace
+    guard = judgement.guard(trace.position)
+    if guard and guard.is_rewritten:
+        return False
+    in_a_function = any(each.function.index != NO_FUNCTION for each in places)
+    return len(places) >= trace.fix.breadth or (in_a_function and trace.fix.breadth <= FOCUSED_FILES)
+
+
 def _still_to_say(judgement: Judgement, undone: Sequence[UndoneIn], intent: Intent) -> Iterator[Judged]:
     """An earlier fix is spoken of once, and not at all if the change is known to be about it."""
     spoken = {each.trace.position for each in undone}
@@ -103,13 +115,13 @@ def _lines_of_fix(judged: Judged) -> int:
 
 
 def _is_no_news(earlier: EarlierFix, path: str, judgement: Judgement, intent: Intent) -> bool:
-    """The author has the fix in view, or says the same in other words."""
-    if intent.is_declared(earlier.fix, path) or intent.follows_up(earlier.fix, path):
-        return True
-    if not earlier.is_plain and intent.is_rework(path):
+    """The author has the fix in view, changes the behaviour on purpose, or says the same in other words."""
+    if intent.is_declared(earlier.fix, path):
         return True
     guard = judgement.guard(earlier.position)
-    return bool(guard and guard.is_rewritten)
+    if earlier.lands_again or (guard and guard.is_removed):
+        return False
+    return intent.changes_behaviour(path) or (not earlier.is_plain and intent.is_rework(path))
 
 
 def _finding(seen: _Seen) -> Finding:

@@ -92,6 +92,8 @@ def _add_functions(files: Sequence[ChangedFile], judgement: Judgement) -> None:
         function = judged.edit.new
         if function.path in by_path:
             facts = FunctionFacts(judged.edit.old is None, judged.edit.gained, len(judged.record.fixes))
+            if judged.earlier and judged.earlier.place:
+                facts = facts._replace(rewritten_fix=judged.earlier.fix.id, fix_place=judged.earlier.place)
             by_path[function.path].function_facts[function.index] = facts
 
 

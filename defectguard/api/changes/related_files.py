@@ -21,7 +21,7 @@ from defectguard.risk.changes.likely_tests import (
     name_words,
     short_name,
 )
-from defectguard.risk.changes.mentions import edited_names, mentions
+from defectguard.risk.changes.mentions import by_mentions, by_topic, edited_names
 
 MOST_TESTS = MOST_PARTNERS = 3
 _MOST_FILES = 30  # of a change: its largest edits
@@ -52,22 +52,16 @@ class RelatedFiles:
         words = {word for subject in subjects for word in name_words(subject.path)}
         own = [path for path, today in now.items() if today and left_out_as(path) == "test"]
         likely = likely_tests(subjects, {*self._base.tests_with(words), *own}) if subjects else []
-        likely = [each for each in likely if now.get(each.path, each.path)][:_TESTS_READ]
+        product = {each.path for each in self._edits}
+        own_edits = [each for each in edits if each.path in product]
+        names = edited_names((each.edit for each in functions), own_edits, changed)
+        likely = by_topic((each for each in likely if now.get(each.path, each.path)), names)[:_TESTS_READ]
         contents = self._base.contents([each.path for each in likely])
         contents |= {path: changed[today].new or b"" for path in contents if (today := now.get(path))}
-        contents = {path: content for path, content in contents.items() if not is_data(path, content)}
-        product = {each.path for each in self._edits}
-        own_edits = (each for each in edits if each.path in product)
-        found = mentions(edited_names((each.edit for each in functions), own_edits, changed), contents)
-        likely = [each for each in likely if each.path in found]
-        likely.sort(key=lambda each: -each.score_with(found[each.path].strength))
+        runnable = [each for each in likely if not is_data(each.path, contents[each.path])]
         return [
-            RelatedFile(
-                now.get(each.path) or each.path,
-                _why_test(each, found[each.path].function),
-                changed=each.path in now,
-            )
-            for each in likely[:MOST_TESTS]
+            RelatedFile(now.get(each.path) or each.path, _why_test(each), changed=each.path in now)
+            for each in by_mentions(runnable, contents, names)[:MOST_TESTS]
         ]
 
     def partners(
@@ -115,8 +109,8 @@ class RelatedFiles:
         return {*positions[:_PARTNER_SUPPORT]} <= {*its} and {*its[:_PARTNER_OWN]} <= {*positions}
 
 
-def _why_test(test: LikelyTest, mentioned: str | None) -> str:
-    return f"mentions {mentioned}; {_link(test)}" if mentioned else _link(test)
+def _why_test(test: LikelyTest) -> str:
+    return f"mentions {test.mentioned}; {_link(test)}" if test.mentioned else _link(test)
 
 
 def _link(test: LikelyTest) -> str:

@@ -65,6 +65,8 @@ class FunctionFacts(NamedTuple):
     is_new: bool = False
     gained_branches: int = 0
     fixes: int = 0
+    rewritten_fix: str = ""  # the commit of a fix whose lines stood at `fix_place`
+    fix_place: range = range(0)
 
 
 @dataclass(eq=False)

@@ -1,21 +1,23 @@
-"""Finding the part of a function that is best moved out of it. Lines count from 0."""
+"""The part of an edit that a reviewer could ask to have written otherwise. Lines count from 0."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from defectguard.risk.changes.added_lines import BRANCHING
+from defectguard.risk.changes.added_lines import Tokens, is_name, is_string, tokens_of
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.runs import runs
 
 _FEWEST_BRANCHES = 3
+_SIZEABLE_BRANCHES, _SIZEABLE_LINES, _SIZEABLE_WRITTEN = 5, 15, 11  # a smaller block reads as well in place
 _LARGEST_SHARE = 0.7  # of the function's branches; moving more would only rename the problem
-_CHANGE_SHARE = 1 / 3  # of the change's branches, which the block must hold
+_LONGEST_SHARE = 0.55  # of its lines
 _WRITTEN_SHARE = 0.5  # of the block's branches; moving mostly old code is not this change's job
-_GOOD_PART = 0.2
+_FEWEST_COPIES = 3
+_COPIED_SHARE = 2 / 3  # of the new branches
 _WIDEST_GAP = 3
 _CONTINUATION = re.compile(r"[{})\]]|(?:else|elif|elsif|except|rescue|catch|finally|end|case|when|default)\b")
-_OPENERS = BRANCHING | {"elseif", "for", "foreach", "until", "case", "when", "catch", "except", "rescue"}
 
 
 class Block(NamedTuple):
@@ -23,23 +25,36 @@ class Block(NamedTuple):
     last: int
     branches: int
     written_branches: int
+    is_sizeable: bool = False  # enough to be worth a function of its own
 
 
 def block_to_extract(edit: FunctionEdit) -> Block | None:
-    """The smallest of the statements that hold the most of the change's branches."""
-    most = _LARGEST_SHARE * edit.new.metrics.counts.cyclomatic
-    worthwhile = (
-        block
-        for block in _statements(edit)
-        if _FEWEST_BRANCHES <= block.branches <= most
-        and block.first < block.last
-        and (
-            not edit.old
-            or block.written_branches
-            >= max(_CHANGE_SHARE * edit.written_decisions, _WRITTEN_SHARE * block.branches)
-        )
-    )
-    return max(worthwhile, key=lambda block: (block.written_branches, block.first - block.last), default=None)
+    """Of the statements that could move out, the smallest with the most of the change's branches."""
+    counts, written, movable = edit.new.metrics.counts, set(edit.written), []
+    for block in _statements(edit):
+        is_a_part = _FEWEST_BRANCHES <= block.branches <= _LARGEST_SHARE * counts.cyclomatic
+        if not is_a_part or block.written_branches < _WRITTEN_SHARE * block.branches:
+            continue
+        lines = _code_lines(edit, block)
+        if 1 < len(lines) <= _LONGEST_SHARE * counts.code_lines:
+            is_sizeable = (
+                block.branches >= _SIZEABLE_BRANCHES
+                and len(lines) >= _SIZEABLE_LINES
+                and len(written.intersection(lines)) >= _SIZEABLE_WRITTEN
+            )
+            movable.append(block._replace(is_sizeable=is_sizeable))
+    return max(movable, key=lambda b: (b.is_sizeable, b.written_branches, b.first - b.last), default=None)
+
+
+def copies(edit: FunctionEdit) -> list[Block]:
+    """New statements that differ only in names and values, if they hold most of the new branches."""
+    by_shape: dict[Tokens, list[Block]] = defaultdict(list)
+    for block in _statements(edit):
+        if block.written_branches == block.branches:
+            by_shape[_shape(edit, block)].append(block)
+    repeated = (some for some in by_shape.values() if len(some) >= _FEWEST_COPIES)
+    most = max(repeated, key=_branches, default=[])
+    return most if _branches(most) >= _COPIED_SHARE * edit.gained else []
 
 
 def densest_written_run(edit: FunctionEdit) -> Block:
@@ -51,19 +66,19 @@ def densest_written_run(edit: FunctionEdit) -> Block:
     return Block(branching[0], branching[-1], branches, branches)
 
 
-def writes_a_block(edit: FunctionEdit) -> bool:
-    """A stretch of new lines that could be a function of its own, or is a good part of this one."""
-    run, text = densest_written_run(edit), edit.new.text
-    is_good_part = edit.gained > max(_GOOD_PART * edit.new.metrics.counts.cyclomatic, _FEWEST_BRANCHES)
-    if run.branches >= _FEWEST_BRANCHES and is_good_part:
-        return True
-    starts = (
-        next((token for token in text.tokens_in([line]) if token not in ("}", "else")), None)
-        for line in edit.written
-        if run.first <= line <= run.last
+def _branches(blocks: list[Block]) -> int:
+    return sum(block.branches for block in blocks)
+
+
+def _code_lines(edit: FunctionEdit, block: Block) -> list[int]:
+    return [line for line in range(block.first, block.last + 1) if edit.new.text.outline.line_tokens[line]]
+
+
+def _shape(edit: FunctionEdit, block: Block) -> Tokens:
+    tokens = (token for line in _code_lines(edit, block) for token in tokens_of(edit.new.text.lines[line]))
+    return tuple(
+        "" if is_name(token) or is_string(token) or token[0].isdigit() else token for token in tokens
     )
-    statements = sum(token in _OPENERS for token in starts)
-    return statements >= _FEWEST_BRANCHES or run.branches >= 2 * _FEWEST_BRANCHES
 
 
 def _statements(edit: FunctionEdit) -> Iterator[Block]:

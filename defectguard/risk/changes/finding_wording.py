@@ -8,7 +8,7 @@ from defectguard.repo.history.commits import iso_date
 from defectguard.repo.history.records import Record
 from defectguard.repo.history.rules import Change
 from defectguard.risk import next_step
-from defectguard.risk.changes.blocks import block_to_extract, densest_written_run
+from defectguard.risk.changes.blocks import block_to_extract, copies, densest_written_run
 from defectguard.risk.changes.findings import EarlierFix
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.guards import Guard
@@ -17,7 +17,6 @@ from defectguard.risk.runs import spans
 from defectguard.risk.wording import counted, line_ranges, listed, times
 
 _DEEP = 4
-_SCATTERED_SHARE = 1 / 3  # of the new branches; with no more in one place, there is nothing to move
 _MOST_RANGES, _WIDEST_GAP = 3, 5
 _LONGEST_SUBJECT, _LONGEST_TEST_NAME = 90, 70
 
@@ -139,10 +138,10 @@ def _fixes(context: Context) -> str:
 
 
 def _how_to_split(edit: FunctionEdit) -> str:
-    if block := block_to_extract(edit):
+    block, alike = block_to_extract(edit), copies(edit)
+    if block and (block.is_sizeable or not alike):
         return next_step.extract_block((block.first + 1, block.last + 1), block.branches)
+    if alike:
+        return next_step.fold_copies((alike[0].first + 1, alike[-1].last + 1), len(alike))
     run = densest_written_run(edit)
-    if edit.old and run.branches <= _SCATTERED_SHARE * edit.gained:
-        return next_step.cover_branches(edit.gained)
-    lines = run.first + 1, run.last + 1
-    return next_step.extract_changed(lines, run.branches) if edit.old else next_step.split_branches(lines)
+    return next_step.split((run.first + 1, run.last + 1))

@@ -10,7 +10,7 @@ from defectguard.repo.history.history import Visit
 from defectguard.repo.history.messages import REVERT
 from defectguard.repo.history.records import Record
 from defectguard.repo.history.rules import Change
-from defectguard.risk.changes.blocks import writes_a_block
+from defectguard.risk.changes.blocks import block_to_extract, copies
 from defectguard.risk.changes.function_edits import Function, FunctionEdit
 from defectguard.risk.changes.logic import (
     adds_only_guards,
@@ -19,10 +19,14 @@ from defectguard.risk.changes.logic import (
     error_checks,
 )
 from defectguard.risk.changes.thresholds import (
+    KNOTTED,
+    KNOTTIER,
+    LONG,
     MUCH_WORSE,
     NOTABLY_WORSE,
     RISKY,
     TANGLED,
+    VERY_LONG,
     VERY_RISKY,
     WORSE,
     WORSE_SHARE,
@@ -56,6 +60,7 @@ class EarlierFix(NamedTuple):
     lines: list[int]  # of the old version, from 0
     place: range | None  # the new lines that stand there
     is_plain: bool = False  # only operators and values differ there, so it is no mere rewording
+    lands_again: bool = False  # the edit brings back what the revert took out
 
 
 class Case(NamedTuple):
@@ -82,7 +87,8 @@ def added_level(case: Case) -> Level | None:
     edit = case.edit
     if edit.old:
         return None
-    return _level_of_growth(edit, least=min(_OWN_SHARE * edit.growth, MUCH_WORSE))
+    level = _level_of_growth(edit, least=min(_OWN_SHARE * edit.growth, MUCH_WORSE))
+    return level if level != "medium" or _is_hard_to_follow(edit, edit.gained, VERY_LONG) else None
 
 
 def worsened_level(case: Case) -> Level | None:
@@ -94,13 +100,11 @@ def worsened_level(case: Case) -> Level | None:
     level = _level_of_growth(edit, least)
     if level is None:
         return None
-    # A guard, a longer condition or one more option of a parser is nothing that a reviewer would move out.
-    if edit.gained >= MUCH_WORSE:
-        return level
-    routine = max(branches_in_new_cases(edit), error_checks(edit))
-    if adds_only_guards(edit) or edit.gained - routine < least or not writes_a_block(edit):
+    # A guard or one more option of a parser is nothing that a reviewer would move out.
+    notable = edit.gained - max(branches_in_new_cases(edit), error_checks(edit))
+    if edit.gained < MUCH_WORSE and (notable < least or adds_only_guards(edit)):
         return None
-    return level
+    return level if _is_hard_to_follow(edit, notable, LONG) else None
 
 
 def fix_prone_level(case: Case) -> Level | None:
@@ -108,6 +112,15 @@ def fix_prone_level(case: Case) -> Level | None:
     if edit.old and case.earlier and changes_logic(edit.old, edit.new):
         return "low"
     return None
+
+
+def _is_hard_to_follow(edit: FunctionEdit, branches: int, long: int) -> bool:
+    """A count of new `branches` is no reason to speak: guards, defaults and cases read well."""
+    now, was = edit.new.metrics.counts, edit.old.metrics.counts.cognitive if edit.old else 0
+    if (now.cognitive - was) * branches / edit.growth >= (KNOTTIER if edit.old else KNOTTED):
+        return True
+    block = block_to_extract(edit)
+    return bool(copies(edit) or (block and block.is_sizeable and now.code_lines >= long))
 
 
 def _level_of_growth(edit: FunctionEdit, least: float) -> Level | None:

@@ -43,11 +43,9 @@ def guard_in(edit: Edit, then: bytes, path: str, before: bytes, after: bytes | N
     found = (_TEST_NAME.search(line[:_LONGEST_LINE]) for line in added)
     names = (each["function"] or each["title"] for each in found if each)
     name = next((each for each in names if each in old), None)
-    if name:
-        is_gone = new.count(name) < old.count(name)
-    else:
-        is_gone = had - has >= _GONE_SHARE * sum(map(_says_something, added))
-    return Guard(path, name, is_gone, is_rewritten=has < had and not is_gone)
+    loses_most = had - has > _GONE_SHARE * sum(map(_says_something, added))
+    is_gone = new.count(name) < old.count(name) if name else new.count("\n") < old.count("\n")
+    return Guard(path, name, is_removed=loses_most and is_gone, is_rewritten=has < had and not loses_most)
 
 
 def _copies(content: bytes, lines: list[str]) -> int:

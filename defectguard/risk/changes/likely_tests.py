@@ -10,7 +10,6 @@ _PRIOR_CHANGES = 1.0  # so that one shared change proves less than five
 _NAME_WEIGHT = 0.6
 _FOLDER_SHARE = 0.4  # of the likeness of two paths
 _RIVAL_SHARE = 0.8  # of the best likeness, for a test that has only its name to show
-_MENTION_FACTOR, _MENTION_SCORE = 1.2, 0.15
 _TELLING_WORD = 3  # letters
 _LEAST_SCORE, _LEAST_OF_BEST = 0.05, 0.05
 _SURE_SCORE, _SURE_OF_BEST = 0.3, 0.5
@@ -45,10 +44,7 @@ class LikelyTest(NamedTuple):
     subject: Subject  # the one that it goes with most
     shared: int  # of the subject's past changes
     is_namesake: bool
-
-    def score_with(self, mentions: float) -> float:
-        """`mentions` is how much of what the change edits it names, from 0 to 1."""
-        return self.score + mentions * (_MENTION_FACTOR * self.score + _MENTION_SCORE)
+    mentioned: str | None = None  # an edited function that it names
 
 
 def likely_tests(
@@ -60,11 +56,11 @@ def likely_tests(
     """
     by_word: dict[str, list[str]] = {}
     for test in tests:
-        for word in _words(test)[0]:
+        for word in path_words(test)[0]:
             by_word.setdefault(word, []).append(test)
     parts: dict[str, list[tuple[float, int]]] = {}
     for index, subject in enumerate(subjects):
-        named = {test for word in _words(subject.path)[0] for test in by_word.get(word, ())}
+        named = {test for word in path_words(subject.path)[0] for test in by_word.get(word, ())}
         for test, score in _scores(subject, named):
             parts.setdefault(test, []).append((score * subject.weight, index))
     totals = {test: sum(score for score, _ in some) for test, some in parts.items()}
@@ -90,7 +86,7 @@ def is_data(test_path: str, content: bytes) -> bool:
 
 def name_words(path: str) -> Collection[str]:
     """Those to look for tests by. A very short one is in nearly every path, so it serves only if alone."""
-    words = _words(path)[0]
+    words = path_words(path)[0]
     return [word for word in words if len(word) >= _TELLING_WORD] or words
 
 
@@ -125,11 +121,11 @@ def _scores(subject: Subject, named: set[str]) -> Iterator[tuple[str, float]]:
 
 def _likely(test: str, score: float, subject: Subject) -> LikelyTest:
     shared = sum(test in change.tests for change in subject.changes)
-    return LikelyTest(test, score, subject, shared, _words(subject.path)[0] <= _words(test)[0])
+    return LikelyTest(test, score, subject, shared, path_words(subject.path)[0] <= path_words(test)[0])
 
 
 def _likeness(path: str, test: str) -> float:
-    (name, whole), (test_name, test_whole) = _words(path), _words(test)
+    (name, whole), (test_name, test_whole) = path_words(path), path_words(test)
     by_name, by_folder = _overlap(name, test_name), _overlap(whole, test_whole)
     return ((1 - _FOLDER_SHARE) * by_name + _FOLDER_SHARE * by_folder) ** 2
 
@@ -139,13 +135,13 @@ def _overlap(first: frozenset[str], second: frozenset[str]) -> float:
 
 
 @lru_cache(16_384)
-def _words(path: str) -> tuple[frozenset[str], frozenset[str]]:
+def path_words(path: str) -> tuple[frozenset[str], frozenset[str]]:
     """Those of a file's name, and those of its whole path."""
     *folders, file = path.split("/")
     stem = file.rpartition(".")[0]
-    name = _split(folders[-1] if folders and stem.partition(".")[0] in _NAMELESS else stem)
-    return name, name | _split(" ".join(folders))
+    name = split_words(folders[-1] if folders and stem.partition(".")[0] in _NAMELESS else stem)
+    return name, name | split_words(" ".join(folders))
 
 
-def _split(text: str) -> frozenset[str]:
+def split_words(text: str) -> frozenset[str]:
     return frozenset(word.lower().removesuffix("s") or "s" for word in _WORD.findall(text)) - _TEST_WORDS

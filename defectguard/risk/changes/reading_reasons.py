@@ -75,6 +75,11 @@ def _matching(pattern: re.Pattern[str], what: str) -> Callable[[Sequence[Line], 
     return words
 
 
+def _rewritten_fix(lines: Sequence[Line], function: FunctionFacts) -> str | None:
+    line = next((line for line in lines if line.number in function.fix_place), None)
+    return f"line {line.number + 1} rewrites the fix {function.rewritten_fix[:7]}" if line else None
+
+
 def _fixed_function(_: Sequence[Line], function: FunctionFacts) -> str | None:
     return (
         f"the function was fixed {times(function.fixes)} before" if function.fixes >= _FEWEST_FIXES else None
@@ -122,6 +127,7 @@ def _new_exit(lines: Sequence[Line], function: FunctionFacts) -> str | None:
 
 # The most particular first.
 _REASONS = (
+    _rewritten_fix,
     _changed_value,
     _changed_condition,
     _dropped_check,

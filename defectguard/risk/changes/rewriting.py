@@ -35,10 +35,16 @@ def rewritten_lines(fix: EditText, wrote: Set[int], change: EditText) -> list[in
     return lines
 
 
-def brings_names(change: EditText, hunk: Hunk) -> bool:
-    """Without a new name, it cannot be another way to say the same thing."""
+def only_alters_values(change: EditText, hunk: Hunk) -> bool:
+    """Without a new name or text, it cannot be another way to say the same thing."""
     was, now = _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
-    return any(map(is_name, now.keys() - was.keys()))
+    return not any(is_name(token) or is_string(token) for token in now.keys() - was.keys())
+
+
+def narrows(change: EditText, hunk: Hunk) -> bool:
+    """It asks for one more thing to hold."""
+    was, now = _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
+    return not (JOINING - _OR).isdisjoint(now - was)
 
 
 def brings_back(revert: EditText, change: EditText) -> bool:

@@ -12,6 +12,7 @@ NEAR = 3  # lines; two diffs of the same edit may draw its hunk this far apart
 _UNDONE_SHARE = 0.5  # of the fix's lines in the file, counting only hunks that are undone whole
 _MOVED_SHARE = 0.6  # of what was new in the fix, found again in one place
 _TELLING_NAME = 8  # letters; in another file, a shorter name is likely another thing
+_TELLING_TEXT = 20  # characters
 
 
 class Undoing(NamedTuple):
@@ -130,6 +131,14 @@ def _lives_on(
             if fresh and logic and len(logic & pairs(fresh).keys()) >= _MOVED_SHARE * len(logic):
                 return True
             names = {token for said in fresh for token in said}.difference(*replaced)
+            if _holds_a_text_of(brought, names):
+                return True
             if brought and len(brought & names) >= _MOVED_SHARE * len(brought):
                 return True
     return False
+
+
+def _holds_a_text_of(old: Set[str], new: Set[str]) -> bool:
+    """A long string of the old tokens is among the new ones, perhaps joined to another."""
+    strings = " ".join(filter(is_string, new))
+    return any(is_string(each) and len(each) > _TELLING_TEXT and each[1:-1] in strings for each in old)

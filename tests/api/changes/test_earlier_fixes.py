@@ -206,9 +206,11 @@ def test_a_fixed_line_that_only_follows_a_new_name_or_argument_gets_no_advice(fi
         ("refactor: use the constant", "FALLBACK * 2", False),
         ("Simplify mean", "FALLBACK * 2", False),
         ("refactor: use a number", "0", True),
+        ("Fix the mean of nothing", "0", False),
+        ("feat: give nothing a mean", "0", False),
     ],
 )
-def test_a_declared_refactoring_gets_advice_only_for_another_operator_or_value(fixed, subject, new, speaks):
+def test_advice_depends_on_what_the_commit_says_of_itself(fixed, subject, new, speaks):
     fixed.edit(subject, "stats.py", "math.nan", new)
     assert kinds(fixed, commit="HEAD") == ["fix-prone"] * speaks
 
@@ -232,12 +234,16 @@ def test_the_follow_up_of_a_fix_gets_no_advice(repo, number, speaks):
     [
         pytest.param({"tests/test_stats.py": TESTS + REGRESSION.replace("math.isnan", "not ")}, False),
         pytest.param({"tests/test_stats.py": TESTS}, True),
+        pytest.param({"tests/test_zero.py": "assert mean([], ONE) == 0\n"}, False),
+        pytest.param(
+            {"tests/test_stats.py": TESTS + REGRESSION.replace("of_nothing", "of_none") + TESTS}, False
+        ),
         pytest.param({f"new{n}.py": f"x = {n}\n" for n in range(4)}, True),
         pytest.param({f"new{n}.py": f"x = {n}\n" for n in range(5)}, False),
     ],
-    ids=["test rewritten", "test removed", "five files", "six files"],
+    ids=["test rewritten", "test removed", "test added", "test renamed", "five files", "six files"],
 )
-def test_a_change_that_rewrites_the_test_too_or_is_broad_gets_no_advice(fixed, files, speaks):
+def test_a_change_that_brings_tests_or_is_broad_gets_no_advice(fixed, files, speaks):
     fixed.write({"stats.py": FIXED.replace("math.nan", "0"), **files})
     assert kinds(fixed) == ["fix-prone"] * speaks
 
@@ -258,3 +264,73 @@ def test_a_function_with_a_revert_in_its_past_gets_advice_but_landing_again_undo
     assert kinds(fixed) == []
     fixed.git("checkout", f"{revert}~", "--", ".")
     assert kinds(fixed) == ["fix-prone"]
+
+
+def test_a_tested_change_of_a_fix_is_only_a_reason_to_read(fixed):
+    fixed.write({"stats.py": FIXED.replace("math.nan", "0"), "tests/test_zero.py": "assert not mean([])\n"})
+    result = check(fixed.path)
+    assert result.findings == []
+    assert result.read_first[0].reasons[0] == f"line 8 rewrites the fix {fixed.fix[:7]}"
+
+
+@pytest.mark.parametrize(
+    ("subject", "speaks"),
+    [
+        ("Remove `math.nan` results", False),
+        ("Drop the --items check", False),
+        ("Remove `weights`", True),
+        ("Document `math.nan`", True),
+        ("Remove dead items", True),
+    ],
+)
+def test_a_commit_that_is_titled_as_removing_the_fixs_code_undoes_nothing(fixed, subject, speaks):
+    fixed.commit(subject, {"stats.py": BUGGY})
+    assert kinds(fixed, commit="HEAD") == ["undoes-fix"] * speaks
+
+
+@pytest.mark.parametrize(("number", "speaks"), [("#12", False), ("#123", True)])
+def test_a_commit_that_names_the_fixs_ticket_undoes_it_knowingly(repo, number, speaks):
+    repo.commit("Start", {"stats.py": BUGGY})
+    repo.commit("Fix crash on no items (#12)", {"stats.py": FIXED})
+    repo.commit(f"Raise again\n\nSee {number}.", {"stats.py": BUGGY})
+    assert kinds(repo, commit="HEAD") == ["undoes-fix"] * speaks
+
+
+def test_a_fix_whose_test_gets_another_expectation_is_undone_knowingly(repo):
+    test = REGRESSION + "    assert mean([1], ONE) == 1\n"
+    repo.commit("Start", {"stats.py": BUGGY, "test_stats.py": TESTS})
+    repo.commit("Fix crash on no items", {"stats.py": FIXED, "test_stats.py": TESTS + test})
+    repo.write({"stats.py": BUGGY, "test_stats.py": TESTS + test.replace("math.isnan", "raises")})
+    assert kinds(repo) == []
+
+
+def test_a_test_without_a_name_is_not_called_removed_where_it_is_only_altered(repo):
+    repo.commit("Start", {"stats.py": BUGGY, "test_stats.py": TESTS})
+    repo.commit("Fix crash on no items", {"stats.py": FIXED, "test_stats.py": TESTS.replace("2", "3")})
+    repo.git("checkout", "HEAD~", "--", ".")
+    [finding] = check(repo.path).findings
+    assert finding.kind == "undoes-fix" and "removed too" not in finding.message
+
+
+@pytest.mark.parametrize(
+    ("others", "old", "new", "speaks"),
+    [(2, BUGGY, FIXED, True), (3, BUGGY, FIXED, False), (1, BUGGY, BUGGY.replace("= 10", "= 64"), False)],
+    ids=["logic of a focused fix", "a corner of a wide fix", "only its constant"],
+)
+def test_one_file_of_a_fix_counts_if_it_held_much_of_the_cure(repo, others, old, new, speaks):
+    repo.commit("Start", {"stats.py": old} | {f"m{n}.py": f"x = {n}\n" for n in range(others)})
+    repo.commit("Fix crash", {"stats.py": new} | {f"m{n}.py": f"x = -{n}\n" for n in range(others)})
+    repo.write({"stats.py": old})
+    assert kinds(repo) == ["undoes-fix"] * speaks
+
+
+def test_a_message_that_is_joined_and_moved_lives_on(repo):
+    parts = ['"There are no items at all. "', '"Pass some to get their mean."']
+    block = "    if not items:\n        notes.last = (\n" + "\n".join(parts) + ")\n"
+    repo.commit("Start", {"stats.py": BUGGY})
+    repo.commit(
+        "Fix silence on no items", {"stats.py": BUGGY.replace("    return t", block + "    return t")}
+    )
+    joined = f"    warn_if_empty({parts[0][:-1]}{parts[1][1:]})\n"
+    repo.write({"stats.py": BUGGY.replace("    total =", joined + "    total =")})
+    assert "undoes-fix" not in kinds(repo)

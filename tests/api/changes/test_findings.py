@@ -79,20 +79,64 @@ def test_one_more_case_of_a_switch_is_no_finding_but_the_same_branches_elsewhere
     assert found(repo) == [("parse", "worsened", "medium")]
 
 
-@pytest.mark.parametrize(
-    ("branches", "steps"),
-    [(13, ["Move the changed code in lines 20-21 (5 branches) into a helper."]), (70, [])],
-)
-def test_scattered_growth_points_at_its_densest_part_unless_it_is_slight(repo, function, branches, steps):
-    repo.commit("Start", {"app.py": function("solve", branches)})
-    change(repo, "app.py", "value > 1:", "value > 1 and a:")
-    change(
-        repo,
-        "app.py",
-        "    if value > 9:",
-        "    a = b or c or h\n    d = e or f or g or i\n    if value > 9:",
+def varied(count, indent="    ", first=0):
+    """Branches of two lines each, no two of one shape."""
+    return "".join(
+        f"{indent}if value > {step}:\n{indent}    go({'a, ' * step})\n"
+        for step in range(first, first + count)
     )
+
+
+def plain(count):
+    return "".join(f"    step_{step}()\n" for step in range(count))
+
+
+def test_more_branches_of_a_flat_function_are_no_finding(repo):
+    repo.commit("Start", {"app.py": f"def solve(value):\n{varied(30)}"})
+    repo.write({"app.py": f"def solve(value):\n{varied(40)}", "new.py": f"def fresh(value):\n{varied(16)}"})
+    assert found(repo) == []
+
+
+def test_a_new_function_of_complexity_20_is_high_however_flat(repo):
+    repo.write({"new.py": f"def fresh(value):\n{varied(19)}"})
+    [finding] = check(repo.path).findings
+    assert finding.level == "high"
+    assert finding.next_step == "Split it into named steps, starting with the branches in lines 2-38."
+
+
+@pytest.mark.parametrize(
+    ("others", "branches", "steps"),
+    [(20, 7, ["Move lines 2-16 (8 branches) into a new function."]), (20, 6, []), (5, 7, [])],
+    ids=["sizeable", "small block", "short function"],
+)
+def test_a_block_is_named_if_it_is_sizeable_and_its_function_long(repo, others, branches, steps):
+    rest = varied(8, first=10) + plain(others)
+    repo.commit("Start", {"app.py": f"def solve(value):\n{rest}"})
+    repo.write({"app.py": f"def solve(value):\n    if ready:\n{varied(branches, ' ' * 8)}{rest}"})
     assert [each.next_step for each in check(repo.path).findings] == steps
+
+
+@pytest.mark.parametrize(("others", "speaks"), [(60, True), (50, False)])
+def test_a_new_function_under_20_must_be_very_long(repo, others, speaks):
+    body = f"    if ready:\n{varied(7, ' ' * 8)}{varied(7, first=10)}{plain(others)}"
+    repo.write({"new.py": f"def fresh(value):\n{body}"})
+    assert found(repo) == [("fresh", "added", "medium")] * speaks
+
+
+def test_deep_nesting_is_named_even_in_a_short_function(repo):
+    repo.commit("Start", {"app.py": f"def solve(value):\n{varied(8)}"})
+    nest = "".join(f"{'    ' * depth}if level{depth}:\n" for depth in range(1, 7)) + f"{'    ' * 7}go()\n"
+    repo.write({"app.py": f"def solve(value):\n{nest}{varied(8)}"})
+    assert [each.next_step for each in check(repo.path).findings] == [
+        "Move lines 2-8 (6 branches) into a new function."
+    ]
+
+
+def test_copies_of_a_statement_are_to_be_folded(repo, function):
+    repo.commit("Start", {"app.py": function("solve", 13)})
+    repo.write({"app.py": function("solve", 19)})
+    [finding] = check(repo.path).findings
+    assert finding.next_step == "Fold the 6 statements of one shape in lines 28-39 into a loop or a table."
 
 
 @pytest.mark.parametrize("new", ["if bad{0}:\n        raise Wrong({0})", "elif odd{0}:\n        value = {0}"])
@@ -116,12 +160,11 @@ def test_the_error_checks_of_go_are_no_worsening(repo, failed, speaks):
     assert found(repo) == [("run", "worsened", "medium")] * speaks
 
 
-def test_growth_with_no_block_to_move_asks_for_tests(repo, function):
-    repo.commit("Start", {"app.py": function("solve", 30)})
-    for step in range(0, 27, 3):
-        change(repo, "app.py", f"value > {step}:", f"value > {step} and ready:")
-    [finding] = check(repo.path).findings
-    assert finding.next_step == "Its 9 new branches are spread out: check that a test reaches each."
+def test_a_clause_more_in_many_conditions_is_no_finding(repo):
+    source = f"def solve(value):\n{varied(30)}"
+    repo.commit("Start", {"app.py": source})
+    repo.write({"app.py": source.replace("if value", "if ready and value", 9)})
+    assert found(repo) == []
 
 
 def test_an_edit_of_what_a_fix_wrote_is_advice(fragile):
@@ -142,16 +185,11 @@ def test_an_edit_of_what_a_fix_wrote_is_advice(fragile):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("solve_step_3 + 1", "solve_step_3 - 1"),
-        ("solve_step_3 + 1", "solve_step_3 + 1 + extra"),
-        ("value += solve_step_3 + 1", "value += max(solve_step_3, 1)"),
-    ],
+    ("new", "speaks"), [("- 1", True), ("+ 1 and ready", True), ("+ 1 + extra", False), ("+ ONE", False)]
 )
-def test_small_edits_of_logic_are_noticed(fragile, old, new):
-    change(fragile, "app.py", old, new)
-    assert found(fragile) == [("solve", "fix-prone", "low")]
+def test_of_a_fix_with_no_test_only_another_value_or_a_narrowing_is_named(fragile, new, speaks):
+    change(fragile, "app.py", "solve_step_3 + 1", f"solve_step_3 {new}")
+    assert found(fragile) == [("solve", "fix-prone", "low")] * speaks
 
 
 @pytest.mark.parametrize(
@@ -199,6 +237,7 @@ def test_joining_or_splitting_a_string_is_formatting(fragile, one, other, findin
     start = fragile.git("rev-parse", "HEAD")
     for old, new in ((one, other), (other, one)):
         fragile.git("reset", "-q", "--hard", start)
+        fragile.write({"test_app.py": "check_message()\n"})
         fragile.edit("Fix the message", "app.py", "'x'", f"say({old})")
         change(fragile, "app.py", old, new)
         assert len(found(fragile)) == findings

@@ -161,3 +161,9 @@ def test_a_test_that_the_change_edits_is_read_as_it_is_now(two_namesakes):
     source = two_namesakes.read("wheel.py").replace("= 0", "= -1")
     two_namesakes.write({"wheel.py": source, "tests/test_wheel_b.py": "stop_wheel(one)\n"})
     assert named(two_namesakes)[0] == ("tests/test_wheel_b.py", "mentions stop_wheel; named after wheel.py")
+
+
+def test_a_test_that_is_named_after_what_the_lines_say_comes_first(two_namesakes):
+    two_namesakes.commit("Test more", {"tests/test_wheel_speed.py": "spin(3)\n"})
+    two_namesakes.write({"wheel.py": two_namesakes.read("wheel.py").replace("= 0", "= -1")})
+    assert named(two_namesakes)[0] == ("tests/test_wheel_speed.py", "named after wheel.py")
