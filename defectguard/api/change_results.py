@@ -59,6 +59,12 @@ class CheckResult(Struct, frozen=True):
     head: str | None = None  # the commit that holds the change; None for uncommitted work
     risky: bool = False  # as a whole, with or without a finding
     plain: bool = False  # small, and with nothing that a reviewer must be told
+    over_limit: list[Finding] = []  # complex by the numbers alone; findings only where they trip a gate
+
+    @property
+    def adds_much_complexity(self) -> bool:
+        """Though it may have no finding. Its reading order then says where."""
+        return any(each.level == "high" for each in self.over_limit)
 
     @property
     def unjudged(self) -> list[Skipped]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from defectguard.api.change_results import CheckResult, Finding
-from defectguard.api.changes.findings import FindingWriter
+from defectguard.api.changes.findings import FindingWriter, urgency
 from defectguard.api.changes.judged_functions import FunctionJudge, Judgement
 from defectguard.api.changes.reading_order import changed_files, read_change
 from defectguard.api.changes.related_files import RelatedFiles
@@ -76,8 +76,22 @@ def check(
 
 def trips_gate(result: CheckResult, level: str) -> bool:
     """Whether the change added risk of this level or a higher one."""
-    blocking = _GATES[_GATES.index(gate_level(level)) :]
-    return any(finding.level in blocking and not finding.advice_only for finding in result.findings)
+    level = gate_level(level)
+    return any(_blocks(each, level) for each in (*result.findings, *result.over_limit))
+
+
+def under_gate(result: CheckResult, level: str | None) -> CheckResult:
+    """With all that trips this gate among its findings."""
+    blocking = [each for each in result.over_limit if _blocks(each, gate_level(level or "never"))]
+    if not blocking:
+        return result
+    findings = sorted([*result.findings, *blocking], key=urgency)
+    rest = [each for each in result.over_limit if each not in blocking]
+    return replace(result, findings=findings, over_limit=rest, plain=False)
+
+
+def _blocks(finding: Finding, level: str) -> bool:
+    return finding.level in _GATES[_GATES.index(level) :] and not finding.advice_only
 
 
 def gate_level(word: str) -> str:
@@ -160,7 +174,7 @@ class Checker:
         before, _, _ = self._history(next(iter(parents), None), self.project)
         judgement, judged = self._judge_functions(change, before, unsaved=True)
         undone = self._function_judge.undone(judgement, change.sides[0], judged, before, unsaved=True)
-        return self._writer.findings(judgement, undone, Intent(self._repository, parents, None))[0]
+        return self._writer.findings(judgement, undone, Intent(self._repository, parents, None)).findings
 
     def judge_functions(self, commit: str, before: History) -> Judgement:
         """Every function that a commit edited, with or without a finding. `before` is its base's."""
@@ -225,8 +239,8 @@ class Checker:
                 undone = [each for each in undone if part.was_asked(each.function.path)]
                 with_tests = change.tests_changed or judgement.inline_tests_changed
                 intent = Intent(self._repository, parents, tip, with_tests)
-                found, silenced = self._writer.findings(judgement, undone, intent)
-                result = replace(result, findings=found, silenced=silenced, tests_changed=with_tests)
+                found = self._writer.findings(judgement, undone, intent)
+                result = replace(result, **found._asdict(), tests_changed=with_tests)
                 edits = [
                     each for each in own_footprints(diffs) if each.path in asked and each.path not in skipped
                 ]
@@ -259,7 +273,9 @@ class Checker:
             risky = is_risky(facts.added, rank)
             result = replace(result, risk=risk, percentile=rank, reasons=facts.reasons(), risky=risky)
         uncovered = any(each.uncovered_lines for each in result.read_first)
-        has_news = result.findings or result.partners or result.risky or uncovered
+        has_news = (
+            result.findings or result.partners or result.risky or uncovered or result.adds_much_complexity
+        )
         return replace(result, plain=not (has_news or is_large(facts.added)))
 
     def _history(self, base: str | None, part: Project) -> tuple[History, HistoryUsed, list[str]]:

@@ -80,6 +80,7 @@ def check(
             settings=settings,
             progress=progress,
         )
+    result = checking.under_gate(result, level)
     if report.format == "html":
         from defectguard.api.browsable.check import browsable_check
 
@@ -150,7 +151,7 @@ def hook(flags: ScoringFlags, paths: Only = None, fail_on: FailOn = None) -> Non
             # With paths, a change elsewhere leaves no files but is a change all the same.
             is_elsewhere = bool(paths or settings.owner) and result.history != checking.NO_SOURCE_CHANGED
             if result.files or result.skipped or is_elsewhere or not stage.by_hand:
-                report.deliver(in_brief(result))
+                report.deliver(in_brief(checking.under_gate(result, level)))
                 _gate(result, level)
                 return
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from defectguard.api.change_results import CheckResult
-from defectguard.api.check import check, trips_gate
+from defectguard.api.check import check, trips_gate, under_gate
 from defectguard.api.results import ScanResult
 from defectguard.api.scan import scan
 from defectguard.api.settings import Settings
@@ -42,9 +42,8 @@ def run(settings_for: Callable[[Inputs], Settings], log: Log) -> bool:
             _publish_scan(job, repository, settings, log)
             return False
         log.say(f"Judging the changes since {comparison.base[:7]}.")
-        result = shown = check(
-            repository.root, only=job.inputs.paths, base=comparison.base, settings=settings
-        )
+        result = check(repository.root, only=job.inputs.paths, base=comparison.base, settings=settings)
+        result = shown = under_gate(result, job.inputs.fail_on)
         if comparison.shown:
             shown = with_lines_of(comparison.shown, result, repository)
         _publish(job, result, shown, log)

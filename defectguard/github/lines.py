@@ -51,6 +51,7 @@ def with_lines_of(commit: str, result: CheckResult, repository: Repository) -> C
         result,
         head=commit,
         findings=list(map(moved, result.findings)),
+        over_limit=list(map(moved, result.over_limit)),
         regions=list(map(moved_region, result.regions)),
         read_first=list(map(moved_function, result.read_first)),
     )

@@ -36,8 +36,9 @@ def extract_block(lines: Lines, branches: int) -> str:
     return f"Move {line_ranges([lines])} ({counted(branches, 'branch', 'branches')}) into a new function."
 
 
-def fold_copies(lines: Lines, count: int) -> str:
-    return f"Fold the {count} statements of one shape in {line_ranges([lines])} into a loop or a table."
+def fold_copies(lines: Lines, branches: int) -> str:
+    where = line_ranges([lines])
+    return f"The {branches} branches in {where} repeat a pattern: fold them into a loop or a table."
 
 
 def split(branchiest: Lines | None) -> str:

@@ -71,7 +71,9 @@ def test_positions_are_in_the_editors_units_and_lines(repo, function, start, enc
     repo.commit("Start", {"größe.py": head + function("größe", 12)})
     line = "    if value == '😀é漢' or a or b or c or d:"
     editor = start(repo.path, encoding=encoding)
-    text = head + function("größe", 12).replace("    return", f"{line}\n        value = 1\n" * 3 + "    return")
+    text = head + function("größe", 12).replace(
+        "    return", f"{line}\n        value = 1\n" * 3 + "    return"
+    )
     editor.open("größe.py", text.replace("\n", "\r\n"))
     [shown] = editor.diagnostics("größe.py")
     end = len(line.encode(encoding if width == 1 else f"{encoding}-le")) // width

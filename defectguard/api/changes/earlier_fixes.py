@@ -86,12 +86,13 @@ class EarlierFixes:
                 return EarlierFix(trace.position, trace.fix, [], None, lands_again=True)
             is_small = fix.gained.total() <= findings.SMALL_FIX
             if is_small and (lines := rewritten_lines(fix, trace.wrote & own, change)):
-                hunks = [_hunk_of(change.edit, line) for line in lines]
+                hunks = sorted({_hunk_of(change.edit, line) for line in lines})
                 is_plain = all(only_alters_values(change, hunk) for hunk in hunks)
-                matters = is_plain or trace.fix.with_tests or any(narrows(change, hunk) for hunk in hunks)
-                # In a rewritten function, what one hunk only takes out is most likely in another.
-                stands_out = is_plain and all(hunk.new_count for hunk in hunks)
-                if matters and (stands_out or len(edit.written) <= findings.SMALL_EDIT):
+                is_slight = len(edit.written) <= findings.SMALL_EDIT and (
+                    (trace.fix.with_tests and len(hunks) == 1) or any(narrows(change, each) for each in hunks)
+                )
+                # What a hunk only takes out is most likely in another.
+                if (is_plain or is_slight) and all(hunk.new_count for hunk in hunks):
                     place = range(hunks[0].new_start, hunks[0].new_start + hunks[0].new_count)
                     return EarlierFix(trace.position, trace.fix, lines, place, is_plain)
         revert = findings.fresh_revert(record)

@@ -32,14 +32,17 @@ class _Seen(NamedTuple):
     guard: Guard | None
 
 
+class Found(NamedTuple):
+    findings: list[Finding]  # riskiest first
+    over_limit: list[Finding]
+    silenced: int
+
+
 class FindingWriter:
     def __init__(self, ignore: Sequence[str], scorer: ChangeScorer) -> None:
         self._is_ignored, self._scorer = _ignore_rule(ignore), scorer
 
-    def findings(
-        self, judgement: Judgement, undone: Sequence[UndoneIn], intent: Intent
-    ) -> tuple[list[Finding], int]:
-        """Riskiest first, and the number of those silenced."""
+    def findings(self, judgement: Judgement, undone: Sequence[UndoneIn], intent: Intent) -> Found:
         by_fix: dict[int, list[UndoneIn]] = {}
         silenced = 0
         for each in sorted(undone, key=lambda each: -each.undoing.size):
@@ -57,7 +60,9 @@ class FindingWriter:
                 silenced += 1
             else:
                 seen.append(self._edit(judgement, judged))
-        return sorted(map(_finding, seen), key=_urgency), silenced
+        findings = (_finding(each) for each in seen if each.verdict.is_worth_saying)
+        over_limit = (_finding(each) for each in seen if not each.verdict.is_worth_saying)
+        return Found(sorted(findings, key=urgency), sorted(over_limit, key=urgency), silenced)
 
     def _undoing(self, judgement: Judgement, places: Sequence[UndoneIn]) -> _Seen:
         """One finding for a fix, in the file where most of it is undone."""
@@ -146,7 +151,7 @@ def _finding(seen: _Seen) -> Finding:
     )
 
 
-def _urgency(finding: Finding) -> tuple[int, bool, float, str, int]:
+def urgency(finding: Finding) -> tuple[int, bool, float, str, int]:
     """A fix that is undone is a likely bug, where complexity is only a risk of one."""
     rank = -LEVELS.index(finding.level), finding.kind != "undoes-fix", -finding.edit_risk
     return *rank, finding.path, finding.line

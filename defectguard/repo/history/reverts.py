@@ -10,7 +10,9 @@ from defectguard.repo.history.rules import Change
 from defectguard.repo.history.subjects import is_upkeep, read_subject
 from defectguard.text import decode
 
-_IN_A_SUBJECT = r"(?i)\b(?:revert(?:s|ed|ing)?|roll(?:s|ed|ing)? ?back|back(?:s|ed|ing)? ?out)\b"
+_IN_A_SUBJECT = (
+    r"(?i)\b(?:revert(?:s|ed|ing)?|roll(?:s|ed|ing)? ?back|back(?:s|ed|ing)? ?out|reintroduc\w+)\b"
+)
 _IN_A_BODY = r"(?im)^\W*(?:this )?(?:\w+ ){0,2}reverts?\b"
 _REMOVAL = r"(?i)\b(?:remov|drop|delet)\w*"
 _CODE_NAME = r"(?<=`)[\w.-]+(?=[`(])|(?<!\w)--\w[\w-]+|\b\w+(?:[a-z][A-Z]|_)\w+"

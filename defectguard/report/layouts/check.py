@@ -110,7 +110,9 @@ def _page(result: CheckResult, findings: Sequence[Finding], links: _Links, rest:
 
 def _is_worth_an_order(result: CheckResult) -> bool:
     first = result.read_first
-    return len(first) > 1 or any(each.uncovered_lines or result.risky for each in first)
+    return len(first) > 1 or any(
+        each.uncovered_lines or result.risky or result.adds_much_complexity for each in first
+    )
 
 
 def _findings(findings: Sequence[Finding], links: _Links) -> Table:

@@ -1,21 +1,21 @@
 """The part of an edit that a reviewer could ask to have written otherwise. Lines count from 0."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from defectguard.risk.changes.added_lines import Tokens, is_name, is_string, tokens_of
+from defectguard.risk.changes.added_lines import is_name, is_string, tokens_of
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.runs import runs
 
 _FEWEST_BRANCHES = 3
-_SIZEABLE_BRANCHES, _SIZEABLE_LINES, _SIZEABLE_WRITTEN = 5, 15, 11  # a smaller block reads as well in place
+_SIZEABLE_BRANCHES, _SIZEABLE_WRITTEN = 5, 15  # a smaller block reads as well in place
 _LARGEST_SHARE = 0.7  # of the function's branches; moving more would only rename the problem
 _LONGEST_SHARE = 0.55  # of its lines
 _WRITTEN_SHARE = 0.5  # of the block's branches; moving mostly old code is not this change's job
 _FEWEST_COPIES = 3
-_COPIED_SHARE = 2 / 3  # of the new branches
+_ODD_SHARE = 0.15  # of the written branches: so many, or one, may be unlike the copies
 _WIDEST_GAP = 3
 _CONTINUATION = re.compile(r"[{})\]]|(?:else|elif|elsif|except|rescue|catch|finally|end|case|when|default)\b")
 
@@ -37,24 +37,25 @@ def block_to_extract(edit: FunctionEdit) -> Block | None:
             continue
         lines = _code_lines(edit, block)
         if 1 < len(lines) <= _LONGEST_SHARE * counts.code_lines:
-            is_sizeable = (
-                block.branches >= _SIZEABLE_BRANCHES
-                and len(lines) >= _SIZEABLE_LINES
-                and len(written.intersection(lines)) >= _SIZEABLE_WRITTEN
-            )
-            movable.append(block._replace(is_sizeable=is_sizeable))
+            is_new = len(written.intersection(lines)) >= _SIZEABLE_WRITTEN
+            movable.append(block._replace(is_sizeable=is_new and block.branches >= _SIZEABLE_BRANCHES))
     return max(movable, key=lambda b: (b.is_sizeable, b.written_branches, b.first - b.last), default=None)
 
 
-def copies(edit: FunctionEdit) -> list[Block]:
-    """New statements that differ only in names and values, if they hold most of the new branches."""
-    by_shape: dict[Tokens, list[Block]] = defaultdict(list)
-    for block in _statements(edit):
-        if block.written_branches == block.branches:
-            by_shape[_shape(edit, block)].append(block)
-    repeated = (some for some in by_shape.values() if len(some) >= _FEWEST_COPIES)
-    most = max(repeated, key=_branches, default=[])
-    return most if _branches(most) >= _COPIED_SHARE * edit.gained else []
+def copies(edit: FunctionEdit) -> Block | None:
+    """Where nearly all the written branches repeat others, but for names and values."""
+    text, decisions = edit.new.text, edit.new.text.outline.line_decisions
+    shapes = {
+        line: tuple(map(_without_content, tokens_of(" ".join(text.lines[line : line + 2]))))
+        for line in edit.written
+        if decisions[line]
+    }
+    counts = Counter(shapes.values())
+    repeated = [line for line, shape in shapes.items() if counts[shape] >= _FEWEST_COPIES]
+    branches = sum(decisions[line] for line in repeated)
+    if not repeated or edit.written_decisions - branches > max(1, _ODD_SHARE * edit.written_decisions):
+        return None
+    return Block(repeated[0], repeated[-1], branches, branches)
 
 
 def densest_written_run(edit: FunctionEdit) -> Block:
@@ -66,19 +67,12 @@ def densest_written_run(edit: FunctionEdit) -> Block:
     return Block(branching[0], branching[-1], branches, branches)
 
 
-def _branches(blocks: list[Block]) -> int:
-    return sum(block.branches for block in blocks)
-
-
 def _code_lines(edit: FunctionEdit, block: Block) -> list[int]:
     return [line for line in range(block.first, block.last + 1) if edit.new.text.outline.line_tokens[line]]
 
 
-def _shape(edit: FunctionEdit, block: Block) -> Tokens:
-    tokens = (token for line in _code_lines(edit, block) for token in tokens_of(edit.new.text.lines[line]))
-    return tuple(
-        "" if is_name(token) or is_string(token) or token[0].isdigit() else token for token in tokens
-    )
+def _without_content(token: str) -> str:
+    return "" if is_name(token) or is_string(token) or token[0].isdigit() else token
 
 
 def _statements(edit: FunctionEdit) -> Iterator[Block]:

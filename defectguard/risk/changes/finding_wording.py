@@ -142,6 +142,6 @@ def _how_to_split(edit: FunctionEdit) -> str:
     if block and (block.is_sizeable or not alike):
         return next_step.extract_block((block.first + 1, block.last + 1), block.branches)
     if alike:
-        return next_step.fold_copies((alike[0].first + 1, alike[-1].last + 1), len(alike))
+        return next_step.fold_copies((alike.first + 1, alike.last + 1), alike.branches)
     run = densest_written_run(edit)
     return next_step.split((run.first + 1, run.last + 1))

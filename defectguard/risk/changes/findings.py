@@ -1,5 +1,6 @@
 """Which edits of functions deserve a second look."""
 
+import re
 from collections.abc import Callable
 from math import log, log1p
 from typing import NamedTuple
@@ -19,14 +20,10 @@ from defectguard.risk.changes.logic import (
     error_checks,
 )
 from defectguard.risk.changes.thresholds import (
-    KNOTTED,
-    KNOTTIER,
-    LONG,
     MUCH_WORSE,
     NOTABLY_WORSE,
     RISKY,
     TANGLED,
-    VERY_LONG,
     VERY_RISKY,
     WORSE,
     WORSE_SHARE,
@@ -37,6 +34,9 @@ FOCUSED_FILES = 3  # a wider fix often just passes through a function
 SMALL_FIX = 12  # lines added to one file; in a larger one, few lines are the cure itself
 BROAD_CHANGE = 5  # product files; a wider change passes over fixes' lines on its way
 SMALL_EDIT = 6  # lines written in one function
+_LONG = 150  # lines of code; in a shorter function, reviewers often let a new block stay
+_KNOTTED, _KNOTTED_PER_LINE = 25, 0.9  # the cognitive complexity that an edit adds
+_TEST_DRIVER = re.compile(r"\btest|(?:Test|_test)s?$")  # as C keeps them beside the code
 _FIX_YEARS = 2
 _FRESH_DAYS = 60
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
@@ -87,8 +87,7 @@ def added_level(case: Case) -> Level | None:
     edit = case.edit
     if edit.old:
         return None
-    level = _level_of_growth(edit, least=min(_OWN_SHARE * edit.growth, MUCH_WORSE))
-    return level if level != "medium" or _is_hard_to_follow(edit, edit.gained, VERY_LONG) else None
+    return _level_of_growth(edit, least=min(_OWN_SHARE * edit.growth, MUCH_WORSE))
 
 
 def worsened_level(case: Case) -> Level | None:
@@ -102,9 +101,21 @@ def worsened_level(case: Case) -> Level | None:
         return None
     # A guard or one more option of a parser is nothing that a reviewer would move out.
     notable = edit.gained - max(branches_in_new_cases(edit), error_checks(edit))
-    if edit.gained < MUCH_WORSE and (notable < least or adds_only_guards(edit)):
-        return None
-    return level if _is_hard_to_follow(edit, notable, LONG) else None
+    return None if edit.gained < MUCH_WORSE and (notable < least or adds_only_guards(edit)) else level
+
+
+def is_worth_advice(case: Case) -> bool:
+    """A count of branches alone gives a reviewer nothing to ask for: guards, defaults and cases read well."""
+    edit, now = case.edit, case.edit.new.metrics.counts
+    if _TEST_DRIVER.search(edit.new.metrics.name):
+        return False
+    was = edit.old.metrics.counts.cognitive if edit.old else 0
+    knots = (now.cognitive - was) * edit.gained / edit.growth
+    if now.cyclomatic >= VERY_RISKY and knots >= max(_KNOTTED, _KNOTTED_PER_LINE * len(edit.written)):
+        return True
+    if knots >= NOTABLY_WORSE and copies(edit):
+        return True
+    return now.code_lines >= _LONG and bool((block := block_to_extract(edit)) and block.is_sizeable)
 
 
 def fix_prone_level(case: Case) -> Level | None:
@@ -112,15 +123,6 @@ def fix_prone_level(case: Case) -> Level | None:
     if edit.old and case.earlier and changes_logic(edit.old, edit.new):
         return "low"
     return None
-
-
-def _is_hard_to_follow(edit: FunctionEdit, branches: int, long: int) -> bool:
-    """A count of new `branches` is no reason to speak: guards, defaults and cases read well."""
-    now, was = edit.new.metrics.counts, edit.old.metrics.counts.cognitive if edit.old else 0
-    if (now.cognitive - was) * branches / edit.growth >= (KNOTTIER if edit.old else KNOTTED):
-        return True
-    block = block_to_extract(edit)
-    return bool(copies(edit) or (block and block.is_sizeable and now.code_lines >= long))
 
 
 def _level_of_growth(edit: FunctionEdit, least: float) -> Level | None:

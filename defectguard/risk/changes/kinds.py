@@ -31,6 +31,7 @@ class EditKind(Kind):
 
     level: Callable[[findings.Case], Level | None]  # None where the kind does not apply
     wording: Callable[[finding_wording.Context], Wording]
+    is_worth_saying: Callable[[findings.Case], bool] = lambda _: True  # otherwise only a gate tells of it
 
 
 _SILENCE = "To silence a function, put a `defectguard: ignore` comment in it."
@@ -55,6 +56,7 @@ KINDS: dict[FindingKind, Kind] = {
         ),
         level=findings.added_level,
         wording=finding_wording.added,
+        is_worth_saying=findings.is_worth_advice,
     ),
     "worsened": EditKind(
         Rule(
@@ -65,6 +67,7 @@ KINDS: dict[FindingKind, Kind] = {
         ),
         level=findings.worsened_level,
         wording=finding_wording.worsened,
+        is_worth_saying=findings.is_worth_advice,
     ),
     "fix-prone": EditKind(
         Rule(
@@ -85,10 +88,11 @@ EDIT_KINDS = {name: kind for name, kind in KINDS.items() if isinstance(kind, Edi
 class Verdict(NamedTuple):
     kind: FindingKind
     level: Level
+    is_worth_saying: bool = True
 
 
 def verdict_on(case: findings.Case) -> Verdict | None:
     for name, kind in EDIT_KINDS.items():
         if level := kind.level(case):
-            return Verdict(name, level)
+            return Verdict(name, level, kind.is_worth_saying(case))
     return None

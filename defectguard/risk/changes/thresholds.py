@@ -2,8 +2,6 @@
 
 RISKY, VERY_RISKY = 12, 20  # cyclomatic complexity
 TANGLED = 10  # cognitive complexity; below it, the branches are one flat switch
-KNOTTED, KNOTTIER = 35, 20  # cognitive complexity of a new function, and added to an old one
-LONG, VERY_LONG = 50, 90  # lines of code
 WORSE, MUCH_WORSE = 3, 8  # two plain guards, as a bug fix adds, stay below both
 NOTABLY_WORSE = 5  # fewer new branches are not worth a function of their own
 WORSE_SHARE = 0.1  # of the old complexity: in a huge function, a few more branches change little

@@ -12,6 +12,7 @@ NEAR = 3  # lines; two diffs of the same edit may draw its hunk this far apart
 _UNDONE_SHARE = 0.5  # of the fix's lines in the file, counting only hunks that are undone whole
 _MOVED_SHARE = 0.6  # of what was new in the fix, found again in one place
 _TELLING_NAME = 8  # letters; in another file, a shorter name is likely another thing
+_SWEEP_FILES = 5
 _TELLING_TEXT = 20  # characters
 
 
@@ -55,7 +56,9 @@ def undoing(fix: EditText, at: Set[int], change: EditText, others: Sequence[Edit
         return None
     if not back and any(_takes_its_block(fix, change, hunk) for hunk in hunks):
         return None
-    if _loses_its_subject(fix, change, others) or _lives_on(fix, taken, back, [change, *others]):
+    if _loses_its_subject(fix, change, others) or _is_swept_away(fix, others):
+        return None
+    if _lives_on(fix, taken, back, [change, *others]):
         return None
     return Undoing(
         removed=[line for hunk in hunks for line, said in change.removed[hunk].items() if said in taken],
@@ -115,6 +118,19 @@ def _loses_its_subject(fix: EditText, change: EditText, others: Sequence[EditTex
         if gone and gone - edit.new.tokens:
             return True
     return False
+
+
+def _is_swept_away(fix: EditText, others: Sequence[EditText]) -> bool:
+    """A name that the fix brought into this file leaves many others too, as when a library changes."""
+    brought = {token for said in fix.gained for token in said if is_name(token)} - fix.old.tokens
+    telling = {name for name in brought if len(name) >= _TELLING_NAME}
+    if not telling or len(others) < _SWEEP_FILES:
+        return False
+    gone: Counter[str] = Counter()
+    for edit in others:
+        lost = telling.intersection(token for said in edit.lost for token in said)
+        gone.update(name for name in lost if name not in edit.new.tokens)
+    return max(gone.values(), default=0) >= _SWEEP_FILES
 
 
 def _lives_on(

@@ -334,3 +334,14 @@ def test_a_message_that_is_joined_and_moved_lives_on(repo):
     joined = f"    warn_if_empty({parts[0][:-1]}{parts[1][1:]})\n"
     repo.write({"stats.py": BUGGY.replace("    total =", joined + "    total =")})
     assert "undoes-fix" not in kinds(repo)
+
+
+@pytest.mark.parametrize(("users", "speaks"), [(4, True), (5, False)])
+def test_a_fix_that_goes_in_a_sweep_is_not_undone(repo, users, speaks):
+    others = {f"m{n}.py": f"x = use({n}, shared_scope)\n" for n in range(users)}
+    repo.commit("Start", {"stats.py": BUGGY} | others)
+    repo.edit("Fix the scope", "stats.py", "sum(items)", "sum(items, shared_scope)")
+    repo.write(
+        {"stats.py": BUGGY} | {path: text.replace(", shared_scope", "") for path, text in others.items()}
+    )
+    assert kinds(repo) == ["undoes-fix"] * speaks

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from defectguard.api.changes import judged_functions
-from defectguard.api.check import check, trips_gate
+from defectguard.api.check import check, trips_gate, under_gate
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
 
@@ -91,52 +91,67 @@ def plain(count):
     return "".join(f"    step_{step}()\n" for step in range(count))
 
 
-def test_more_branches_of_a_flat_function_are_no_finding(repo):
+def test_what_is_complex_by_the_numbers_alone_is_a_finding_only_under_its_gate(repo):
     repo.commit("Start", {"app.py": f"def solve(value):\n{varied(30)}"})
     repo.write({"app.py": f"def solve(value):\n{varied(40)}", "new.py": f"def fresh(value):\n{varied(16)}"})
-    assert found(repo) == []
+    result = check(repo.path)
+    assert result.findings == [] and trips_gate(result, "high")
+    assert [(each.function, each.level) for each in result.over_limit] == [
+        ("solve", "high"),
+        ("fresh", "medium"),
+    ]
+    for level, count in ((None, 0), ("never", 0), ("high", 1), ("MEDIUM", 2)):
+        gated = under_gate(result, level)
+        assert (gated.findings, gated.over_limit) == (result.over_limit[:count], result.over_limit[count:])
 
 
-def test_a_new_function_of_complexity_20_is_high_however_flat(repo):
-    repo.write({"new.py": f"def fresh(value):\n{varied(19)}"})
-    [finding] = check(repo.path).findings
-    assert finding.level == "high"
+def test_a_function_far_over_the_limit_is_never_plain(repo):
+    repo.commit("Start", {"app.py": "x = 1\n"})
+    for branches, is_plain in ((16, True), (19, False)):
+        repo.write({"new.py": f"def fresh(value):\n{varied(branches)}"})
+        assert check(repo.path).plain == is_plain
+    [finding] = check(repo.path).over_limit
     assert finding.next_step == "Split it into named steps, starting with the branches in lines 2-38."
 
 
 @pytest.mark.parametrize(
-    ("others", "branches", "steps"),
-    [(20, 7, ["Move lines 2-16 (8 branches) into a new function."]), (20, 6, []), (5, 7, [])],
-    ids=["sizeable", "small block", "short function"],
+    ("name", "others", "branches", "steps"),
+    [
+        ("solve", 120, 7, ["Move lines 2-16 (8 branches) into a new function."]),
+        ("solve", 125, 6, []),
+        ("solve", 110, 7, []),
+        ("solverTest", 120, 7, []),
+    ],
+    ids=["sizeable", "small block", "short function", "test driver"],
 )
-def test_a_block_is_named_if_it_is_sizeable_and_its_function_long(repo, others, branches, steps):
+def test_a_block_is_named_if_it_is_sizeable_and_its_function_long(repo, name, others, branches, steps):
     rest = varied(8, first=10) + plain(others)
-    repo.commit("Start", {"app.py": f"def solve(value):\n{rest}"})
-    repo.write({"app.py": f"def solve(value):\n    if ready:\n{varied(branches, ' ' * 8)}{rest}"})
-    assert [each.next_step for each in check(repo.path).findings] == steps
-
-
-@pytest.mark.parametrize(("others", "speaks"), [(60, True), (50, False)])
-def test_a_new_function_under_20_must_be_very_long(repo, others, speaks):
-    body = f"    if ready:\n{varied(7, ' ' * 8)}{varied(7, first=10)}{plain(others)}"
-    repo.write({"new.py": f"def fresh(value):\n{body}"})
-    assert found(repo) == [("fresh", "added", "medium")] * speaks
+    repo.commit("Start", {"app.py": f"def {name}(value):\n{rest}"})
+    repo.write({"app.py": f"def {name}(value):\n    if ready:\n{varied(branches, ' ' * 8)}{rest}"})
+    result = check(repo.path)
+    assert [each.next_step for each in result.findings] == steps
+    assert trips_gate(result, "medium")
 
 
 def test_deep_nesting_is_named_even_in_a_short_function(repo):
-    repo.commit("Start", {"app.py": f"def solve(value):\n{varied(8)}"})
-    nest = "".join(f"{'    ' * depth}if level{depth}:\n" for depth in range(1, 7)) + f"{'    ' * 7}go()\n"
-    repo.write({"app.py": f"def solve(value):\n{nest}{varied(8)}"})
+    repo.commit("Start", {"app.py": f"def solve(value):\n{varied(12)}"})
+    nest = (
+        "".join(f"{'    ' * depth}if f({'a, ' * depth}):\n" for depth in range(1, 8)) + f"{'    ' * 8}go()\n"
+    )
+    repo.write({"app.py": f"def solve(value):\n{nest}{varied(12)}"})
     assert [each.next_step for each in check(repo.path).findings] == [
-        "Move lines 2-8 (6 branches) into a new function."
+        "Move lines 2-9 (7 branches) into a new function."
     ]
 
 
-def test_copies_of_a_statement_are_to_be_folded(repo, function):
-    repo.commit("Start", {"app.py": function("solve", 13)})
-    repo.write({"app.py": function("solve", 19)})
+@pytest.mark.parametrize("word", ["if", "elif"])
+def test_copies_of_a_branch_are_to_be_folded(repo, function, word):
+    repo.write({"app.py": function("solve", 14).replace("if", word).replace(word, "if", 1)})
     [finding] = check(repo.path).findings
-    assert finding.next_step == "Fold the 6 statements of one shape in lines 28-39 into a loop or a table."
+    count, first = (14, 2) if word == "if" else (13, 4)
+    assert finding.next_step == (
+        f"The {count} branches in lines {first}-28 repeat a pattern: fold them into a loop or a table."
+    )
 
 
 @pytest.mark.parametrize("new", ["if bad{0}:\n        raise Wrong({0})", "elif odd{0}:\n        value = {0}"])
