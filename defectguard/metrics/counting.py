@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate, chain, repeat
-from operator import eq
+from itertools import chain
 
 from defectguard.metrics.reading import Flow, Reading, Unit, total
 from defectguard.metrics.records import Counts, FileMetrics, FunctionMetrics, Measurement, Outline
@@ -55,12 +54,8 @@ def _outer_first(unit: Unit) -> tuple[int, int]:
 
 
 class _Tally:
-    def __init__(self, line_kinds: list[int], vocabulary: Vocabulary) -> None:
-        self._code, self._comments, self._blank = (
-            list(accumulate(map(eq, line_kinds, repeat(kind)), initial=0))
-            for kind in (_CODE, _COMMENT, _BLANK)
-        )
-        self._vocabulary = vocabulary
+    def __init__(self, line_kinds: bytearray, vocabulary: Vocabulary) -> None:
+        self._line_kinds, self._vocabulary = line_kinds, vocabulary
 
     def function(self, unit: Unit) -> FunctionMetrics:
         first, last = unit.start_line, unit.end_line
@@ -72,9 +67,9 @@ class _Tally:
         operands = self._vocabulary.operands.intersection(uses)
         return Counts(
             last - first + 1,
-            self._code[last] - self._code[first - 1],
-            self._comments[last] - self._comments[first - 1],
-            self._blank[last] - self._blank[first - 1],
+            self._line_kinds.count(_CODE, first - 1, last),
+            self._line_kinds.count(_COMMENT, first - 1, last),
+            self._line_kinds.count(_BLANK, first - 1, last),
             1 + max(flow.decisions, 0),
             flow.cognitive,
             flow.nesting,
@@ -87,9 +82,9 @@ class _Tally:
         )
 
 
-def _line_kinds(reading: Reading, lines: list[str], line_tokens: list[int]) -> list[int]:
+def _line_kinds(reading: Reading, lines: list[str], line_tokens: list[int]) -> bytearray:
     """A line with text that gave no token, such as a directive or the middle of a string, is code."""
-    kinds = [_CODE if line and not line.isspace() else _BLANK for line in lines]
+    kinds = bytearray(map(bool, map(str.lstrip, lines)))  # _CODE or _BLANK
 
     def without_tokens(numbers: Iterable[int]) -> list[int]:
         return [line - 1 for line in numbers if line <= len(lines) and not line_tokens[line - 1]]

@@ -40,6 +40,8 @@ def check_text(source: str, lines: list[str]) -> None:
         raise UnmeasurableError(f"over {MAX_WHITE_SPACE:,} characters of white space in a row")
     if source.count("<") > MAX_RUN and any(run.count("<") > MAX_RUN for run in _OPEN_ANGLES.findall(source)):
         raise UnmeasurableError(TOO_DEEP)
+    if len(source) ** 2 <= 2 * _MAX_CHARACTERS_SEARCHED:  # each opener is two characters or more
+        return
     for opener, last_closer in _LAST_CLOSERS.items():
         if source.count(opener) * len(source) > _MAX_CHARACTERS_SEARCHED:
             closed = last_closer.match(source)

@@ -43,6 +43,8 @@ def load_parsers(paths: Iterable[str]) -> None:
 
 def _with_plain_line_ends(text: str) -> str:
     """Lines as git counts them. A lone CR ends a line only in a file that has no LF."""
+    if "\r" not in text:
+        return text
     return text.replace("\r\n", "\n").replace("\r", " " if "\n" in text else "\n")
 
 

@@ -74,7 +74,11 @@ class Vocabulary:
 
     def __init__(self, tokens: Iterable[str], language: str) -> None:
         counted = set(filter(str.strip, set(tokens) - _UNCOUNTED))
-        self.operands = set(filter(_OPERAND.match, counted - _keywords(language)))
+        others = counted - _keywords(language)
+        self.operands = set(
+            filter(str.isidentifier, others)
+        )  # most are, and this is quicker than the pattern
+        self.operands.update(filter(_OPERAND.match, others - self.operands))
         self.operators = counted - self.operands
 
     @property

@@ -69,7 +69,7 @@ _KEYWORD_NAMES = {
 _OPERATORS = {"operator_declaration": "operator", "conversion_operator_declaration": "type"}
 _NO_PARAMETERS = frozenset({"keyword_separator", "positional_separator", "attribute_item"})
 
-_CALLEE = re.compile(r"(?:[\w$]++(?:\.|::|->)){0,2}[\w$]++[?!]?(?=(?:<[^()]*>)?\Z)")
+_CALLEE = re.compile(r"(?<![\w$])(?:[\w$]++(?:\.|::|->)){0,2}[\w$]++[?!]?(?=(?:<[^()]*>)?\Z)")
 _LABEL = re.compile(r"""\s*+\(?\s*+(?:(["'`])([^\n]{1,80}?)\1|(:\w++))""")
 # What these return is the function that they are given, or its value.
 _DECORATORS = re.compile(r"use[A-Z]\w*|computed|debounce|throttle|React\.\w+|lambda|proc")

@@ -4,11 +4,11 @@ That is several times quicker than visiting each leaf of the tree.
 """
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache
-from itertools import compress, count, repeat
-from operator import attrgetter, eq, sub
+from itertools import accumulate, compress, repeat
+from operator import attrgetter, ne
 
 from tree_sitter import Node
 
@@ -76,10 +76,10 @@ def tokenise(
                 tokens += "\n" * content.count(b"\n", position, end)
             position = end
     tokens += find(content[position:].decode(errors="ignore"))
-    line_ends = list(compress(count(), map(eq, tokens, repeat("\n"))))
-    before_line_ends = list(map(sub, line_ends, count()))
+    is_code = bytes(map(ne, tokens, repeat("\n")))
+    between_cuts = map(is_code.count, repeat(1), [0, *before_cuts], before_cuts)
     return (
-        [token for token in tokens if token != "\n"],
-        list(map(sub, before_line_ends, [0, *before_line_ends])),
-        [index - bisect_right(line_ends, index - 1) for index in before_cuts],
+        list(compress(tokens, is_code)),
+        list(map(len, is_code.split(b"\0")[:-1])),
+        list(accumulate(between_cuts)),
     )

@@ -7,6 +7,7 @@ from defectguard.repo.changes.comments import STRING
 from defectguard.repo.changes.hunks import FileHunks, Lines
 
 _QUOTES, _SEPARATORS, _WRAPPING = b"\"'", b",;", b"()\\"  # what formatters add, drop or swap
+_ANY_LAYOUT = _QUOTES + _SEPARATORS + _WRAPPING
 _OPTIONAL_KEY_QUOTES = (".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", ".vue", ".svelte")
 _QUOTED_KEY = rb"""(?<=[{,\n])\s*+["'][\w$]+["'](?=\??:)"""
 _RAW_SINGLE_QUOTES = (".php", ".phtml", ".rb", ".rake", ".pl", ".pm", ".groovy", ".gradle")
@@ -21,10 +22,14 @@ _HUNKS_OF_A_SWEEP = 3
 
 
 def same_but_for_layout(path: str, hunk: Lines) -> bool:
+    was, now = b"".join(hunk.removed), b"".join(hunk.added)
+    if was.translate(None, _ANY_LAYOUT) != now.translate(None, _ANY_LAYOUT):
+        return False
     # Formatters add and drop brackets only where they wrap. Elsewhere, brackets are precedence.
     is_rewrapped = _is_rewrapped(hunk)
-    layout = _QUOTES + _SEPARATORS + (_WRAPPING if is_rewrapped else b"")
-    if b"".join(hunk.removed).translate(None, layout) != b"".join(hunk.added).translate(None, layout):
+    if not is_rewrapped and was.translate(None, _QUOTES + _SEPARATORS) != now.translate(
+        None, _QUOTES + _SEPARATORS
+    ):
         return False
     old, new = (b"".join(_string_values(path.lower(), side)) for side in hunk.spaced)
     return old == new and (not is_rewrapped or _groups_alike(hunk))
@@ -85,7 +90,7 @@ def _brackets(lines: list[bytes]) -> Iterator[tuple[tuple[int, int], bool]]:
             elif part == b")" and opened:
                 start, first_line = opened.pop()
                 yield (start, offset), first_line != number
-            offset += len(part.translate(None, _QUOTES + _SEPARATORS + _WRAPPING))
+            offset += len(part.translate(None, _ANY_LAYOUT))
 
 
 def _shifts(hunk: Lines) -> Iterator[tuple[bytes, bytes]]:

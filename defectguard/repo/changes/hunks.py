@@ -13,6 +13,7 @@ from defectguard.text import decode
 _HUNK_HEADER = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*")
 _COMBINED_HEADER = re.compile(rb"\n@@@+ [^+\n]*\+(\d+),\d+ @@@+[^\n]*")
 _SPACE = b" \t\r\f"
+_MARKED_LINE = b"\n" + BOM_UTF8
 _MOST_COMPARISONS = 25_000_000  # difflib is quadratic at worst
 
 
@@ -93,12 +94,16 @@ def diff_contents(path: str, old_content: bytes, new_content: bytes) -> list[Lin
 
 
 def _lines(path: str, old_start: int, new_start: int, old: bytes, new: bytes) -> Lines:
-    old, new = (without_comments(path, side.replace(b"\n" + BOM_UTF8, b"\n", 1)) for side in (old, new))
-    removed, added = (
-        old.translate(None, _SPACE).split(b"\n")[1:],
-        new.translate(None, _SPACE).split(b"\n")[1:],
-    )
+    old, removed = _side(path, old)
+    new, added = _side(path, new)
     return Lines(old_start, removed, new_start, added, (old, new))
+
+
+def _side(path: str, text: bytes) -> tuple[bytes, list[bytes]]:
+    if not text:
+        return text, []
+    code = without_comments(path, text.replace(_MARKED_LINE, b"\n", 1))
+    return code, code.translate(None, _SPACE).split(b"\n")[1:]
 
 
 def _without_notes(body: bytes) -> bytes:

@@ -15,12 +15,14 @@ def with_hidden_renames(objects: Objects, files: list[FileHunks]) -> list[FileHu
     created = [file for file in files if not file.old_blob]
     if not created or len(files) > _MOST_FILES:
         return files
+    edited = (file for file in files if file.old_blob and file.blob)
+    emptied = [file for file in edited if sum(len(hunk.removed) for hunk in file.hunks) >= _LEAST_LINES]
+    if not emptied:
+        return files
     arrived = {file.path: _telling(line for hunk in file.hunks for line in hunk.added) for file in created}
     renames: dict[str, FileHunks] = {}
     reusers: dict[str, FileHunks] = {}
-    for file in files:
-        if not (file.old_blob and file.blob):
-            continue
+    for file in emptied:
         left = _telling(line for hunk in file.hunks for line in hunk.removed)
         heir = max(created, key=lambda each: len(left & arrived[each.path]))
         moved = len(left & arrived[heir.path])

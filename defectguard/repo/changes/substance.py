@@ -24,7 +24,7 @@ def summarise(files: Sequence[FileHunks], *, is_merge: bool = False) -> Diff:
     ]
     moves = list(find_moves(movable))
     diff = _diff(files, list(map(with_reindented, files, reworded)), moves)
-    if _changes_product(diff):
+    if _changes_product(diff) or all(left_out_as(file.path) for file in files):
         return diff
     literal = _diff(files, [[differs_in_place(file.path, hunk) for hunk in file.hunks] for file in files], [])
     return replace(diff, literal=literal) if _changes_product(literal) else diff
@@ -36,8 +36,11 @@ def _changes_product(diff: Diff) -> bool:
 
 
 def _diff(files: Sequence[FileHunks], changed: Sequence[Sequence[bool]], moves: list[Move]) -> Diff:
-    left = {(move.old_edit, move.old_start + step) for move in moves for step in range(move.length)}
-    arrived = {(move.new_edit, move.new_start + step) for move in moves for step in range(move.length)}
+    left: dict[int, set[int]] = {}
+    arrived: dict[int, set[int]] = {}
+    for move in moves:
+        left.setdefault(move.old_edit, set()).update(range(move.old_start, move.old_start + move.length))
+        arrived.setdefault(move.new_edit, set()).update(range(move.new_start, move.new_start + move.length))
     footprints, edits, fingerprint = [], [], hashlib.blake2b(digest_size=8)
     for index, file in enumerate(files):
         hunks, added, deleted = [], 0, 0
@@ -45,8 +48,8 @@ def _diff(files: Sequence[FileHunks], changed: Sequence[Sequence[bool]], moves: 
         for hunk, is_changed in zip(file.hunks, changed[index], strict=True):
             new = gone = 0
             if is_changed:
-                new = _count_unmoved(hunk.added, index, hunk.new_start, arrived)
-                gone = _count_unmoved(hunk.removed, index, hunk.old_start, left)
+                new = _count_unmoved(hunk.added, hunk.new_start, arrived.get(index))
+                gone = _count_unmoved(hunk.removed, hunk.old_start, left.get(index))
                 fingerprint.update(b"".join([*hunk.removed, b"\n", *hunk.added]))
             added, deleted = added + new, deleted + gone
             hunks.append(
@@ -58,7 +61,7 @@ def _diff(files: Sequence[FileHunks], changed: Sequence[Sequence[bool]], moves: 
     return Diff(footprints, pack(Patch(edits, moves)), fingerprint.hexdigest())
 
 
-def _count_unmoved(lines: list[bytes], edit: int, start: int, moved: set[tuple[int, int]]) -> int:
+def _count_unmoved(lines: list[bytes], start: int, moved: set[int] | None) -> int:
     if not moved:
         return len(lines) - lines.count(b"")
-    return sum(1 for line, text in enumerate(lines, start) if text and (edit, line) not in moved)
+    return sum(1 for line, text in enumerate(lines, start) if text and line not in moved)
