@@ -98,6 +98,17 @@ def function():
 
 
 @pytest.fixture
+def flat_function():
+    """The source of one that is complex by the numbers alone: no two of its branches have one shape."""
+
+    def source(name, branches):
+        body = "".join(f"    if value > {step}:\n        go({'a, ' * step})\n" for step in range(branches))
+        return f"def {name}(value):\n{body}"
+
+    return source
+
+
+@pytest.fixture
 def busy_repo(repo, function):
     """Three years of 40 modules. Fixes land in the first function of six of the smaller ones."""
     modules = {

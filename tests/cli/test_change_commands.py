@@ -29,6 +29,17 @@ def test_check_advises_and_fails_only_when_asked(cli, risky):
     assert "must be one of low, medium, high" in cli.run("check", "--fail-on", "grave", status=2).stderr
 
 
+@pytest.mark.parametrize("command", [("hook",), ("check", "--staged")])
+def test_a_function_over_the_limit_is_a_reason_to_read_until_a_gate_blocks_it(
+    cli, small_repo, flat_function, command
+):
+    small_repo.write({"app/new.py": flat_function("fresh", 19)})
+    small_repo.git("add", "-A")
+    advice = cli.run(*command).stdout
+    assert "No findings" in advice and "new function with 19 branches" in advice
+    assert "fresh is new and complex" in cli.run(*command, "--fail-on", "high", status=1).stdout
+
+
 def test_broken_code_is_not_called_no_code(cli, small_repo, function):
     small_repo.write({"broken.py": function("solve") + "def a(:\n  x = (\n"})
     report = cli.run("check", "-C", str(small_repo.path)).stdout

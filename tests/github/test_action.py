@@ -77,6 +77,18 @@ def test_the_gate_fails_the_step_after_everything_is_reported(runner, host, pull
     assert [run.summary in comment["body"] for comment in host.comments] == [True]
 
 
+@pytest.mark.parametrize(("level", "findings"), [("never", 0), ("high", 1)])
+def test_a_function_over_the_limit_is_a_finding_where_it_fails_the_step(
+    runner, host, busy_repo, flat_function, level, findings
+):
+    before = busy_repo.git("rev-parse", "HEAD")
+    after = busy_repo.commit("Add a parser", {"pkg/parser.py": flat_function("parse", 19)})
+    runner.checkout(after)
+    run = runner.run({"ref": "refs/heads/main", "before": before}, "push", fail_on=level, status=findings)
+    assert run.outputs["findings"] == str(findings)
+    assert ("is new and complex" in run.summary) == bool(findings)
+
+
 def test_a_harmless_push_is_silent_and_passes_the_gate(runner, host, busy_repo):
     before = busy_repo.git("rev-parse", "HEAD")
     runner.checkout(busy_repo.edit("Explain", "pkg/mod09.py", "def ", "# Sums up.\ndef "))
