@@ -21,6 +21,10 @@ class BaseFiles:
         return b"\0" + self._objects.git.run("ls-tree", "-r", "-z", "--name-only", self.commit)
 
     @cached_property
+    def _lowered(self) -> bytes:
+        return self._listing.lower()
+
+    @cached_property
     def _paths(self) -> set[str]:
         return set(path_text(self._listing).split("\0"))
 
@@ -52,9 +56,13 @@ class BaseFiles:
         found = [path] if path in self._paths else self._by_name.get(basename(path), [])
         return found[0] if len(found) == 1 and left_out_as(found[0]) == "test" else None
 
+    def uses_of(self, word: str) -> int:
+        """In all paths."""
+        return self._lowered.count(word.encode())
+
     def tests_with(self, words: Collection[str]) -> list[str]:
         """Those whose path holds one of the words. Sorting all paths into kinds would take too long."""
-        listing, lowered, found = self._listing, self._listing.lower(), set()
+        listing, lowered, found = self._listing, self._lowered, set()
         for word in map(str.encode, words):
             end = 0
             while (at := lowered.find(word, end)) >= 0:

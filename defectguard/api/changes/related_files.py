@@ -18,7 +18,7 @@ from defectguard.risk.changes.likely_tests import (
     TestedChange,
     is_data,
     likely_tests,
-    name_words,
+    search_words,
     short_name,
 )
 from defectguard.risk.changes.mentions import by_mentions, by_topic, edited_names
@@ -49,7 +49,7 @@ class RelatedFiles:
         for edit, positions in zip(self._edits, self._positions, strict=True):
             subjects.append(Subject(edit.path, self._tested(positions), sqrt(edit.churn)))
             subjects += self._function_subjects(edit, functions)
-        words = {word for subject in subjects for word in name_words(subject.path)}
+        words = {word for edit in self._edits for word in search_words(edit.path, self._base.uses_of)}
         own = [path for path, today in now.items() if today and left_out_as(path) == "test"]
         likely = likely_tests(subjects, {*self._base.tests_with(words), *own}) if subjects else []
         product = {each.path for each in self._edits}

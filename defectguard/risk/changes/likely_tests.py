@@ -1,7 +1,7 @@
 """The test files that go with some product files: by the changes that they shared, and by their names."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ _NAME_WEIGHT = 0.6
 _FOLDER_SHARE = 0.4  # of the likeness of two paths
 _RIVAL_SHARE = 0.8  # of the best likeness, for a test that has only its name to show
 _TELLING_WORD = 3  # letters
+_MOST_USES = 5_000  # of a word in all paths; looking at more would slow the hook
 _LEAST_SCORE, _LEAST_OF_BEST = 0.05, 0.05
 _SURE_SCORE, _SURE_OF_BEST = 0.3, 0.5
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -84,10 +85,12 @@ def is_data(test_path: str, content: bytes) -> bool:
     return not _PYTHON_TEST.search(content)
 
 
-def name_words(path: str) -> Collection[str]:
-    """Those to look for tests by. A very short one is in nearly every path, so it serves only if alone."""
-    words = path_words(path)[0]
-    return [word for word in words if len(word) >= _TELLING_WORD] or words
+def search_words(path: str, uses_of: Callable[[str], int]) -> Collection[str]:
+    """Those to look for its tests by. One that is in a great many paths serves only if no other does."""
+    name, whole = path_words(path)
+    words = [word for word in name if len(word) >= _TELLING_WORD] or name
+    rare = [word for word in words if uses_of(word) <= _MOST_USES]
+    return rare or sorted(sorted(whole if words else ()), key=uses_of)[:1]
 
 
 def short_name(path: str) -> str:

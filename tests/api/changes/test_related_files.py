@@ -6,6 +6,7 @@ import pytest
 
 from defectguard import Settings, check
 from defectguard.api.check import trips_gate
+from defectguard.risk.changes import likely_tests
 
 
 def grow(paths, times):
@@ -167,3 +168,12 @@ def test_a_test_that_is_named_after_what_the_lines_say_comes_first(two_namesakes
     two_namesakes.commit("Test more", {"tests/test_wheel_speed.py": "spin(3)\n"})
     two_namesakes.write({"wheel.py": two_namesakes.read("wheel.py").replace("= 0", "= -1")})
     assert named(two_namesakes)[0] == ("tests/test_wheel_speed.py", "named after wheel.py")
+
+
+def test_a_name_that_is_everywhere_is_looked_for_by_its_folder(repo, monkeypatch):
+    monkeypatch.setattr(likely_tests, "_MOST_USES", 3)
+    repo.commit(
+        "Test", {f"tests/{part}/test_models.py": "a = 1\n" for part in ("shop", "blog", "mail", "chat")}
+    )
+    repo.write({"shop/models.py": "b = 1\n"})
+    assert named(repo) == [("tests/shop/test_models.py", "named after models.py")]
