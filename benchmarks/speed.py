@@ -25,52 +25,49 @@ from stopwatch import Bench, ours
 
 PARTS = ("rival", "interfaces", "scale")
 JOBS = ("First `scan`", "Repeat `scan`", "`scan --no-history --no-cache`")
+NO_HISTORY = "change-history metrics omitted"  # bca says so where the clone lacks a file's content
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 class Race(NamedTuple):
     seconds: float
     rival: float
-    was_stopped: bool = False
 
     @property
     def ratio(self) -> float:
         return self.rival / self.seconds
 
     def __str__(self) -> str:
-        return f"{_ratio(self.ratio, self.was_stopped)} ({self.seconds:.2f} s, {self.rival:.2f} s)"
+        return f"{_ratio(self.ratio)} ({self.seconds:.2f} s, {self.rival:.2f} s)"
 
 
-def beside_rival(bench: Bench, patience: float) -> tuple[int, list[Race]]:
-    """The number of files, and a race for each of JOBS."""
+def beside_rival(bench: Bench) -> tuple[int, list[Race | None]]:
+    """The number of files, and a race for each of JOBS that bca can do."""
     seconds = bench.run(ours("scan")).seconds
     paths = [file["path"] for file in bench.scanned()]
     listing = bench.beside("files.txt")
     listing.write_text("\n".join(paths) + "\n")
     bca = ["bca", "metrics", "--format", "json", "--paths-from", str(listing)]
-    rival = bench.run([*bca, "--vcs-per-function"], patience=patience * seconds)
+    static = Race(*bench.race(ours("scan --no-history --no-cache"), bca))
+    rival = bench.run([*bca, "--vcs-per-function"])
+    if NO_HISTORY in rival.errors:
+        return len(paths), [None, None, static]
     bench.run([*bca, "--vcs"])  # which fills its cache
     repeat = Race(*bench.race(ours("scan"), [*bca, "--vcs"]))
-    static = Race(*bench.race(ours("scan --no-history --no-cache"), bca))
-    return len(paths), [Race(seconds, rival.seconds, rival.was_stopped), repeat, static]
+    return len(paths), [Race(seconds, rival.seconds), repeat, static]
 
 
-def rival_rows(clones: Sequence[Path], patience: float) -> Iterator[list[str]]:
+def rival_rows(clones: Sequence[Path]) -> Iterator[list[str]]:
     yield ["Repository", "Files", *JOBS]
     races = []
     for clone in clones:
         with _copy_of(clone) as bench:
-            files, own = beside_rival(bench, patience)
+            files, own = beside_rival(bench)
         races.append(own)
-        yield [clone.name, f"{files:,}", *map(str, own)]
-    jobs = list(zip(*races, strict=True))
-    means = (
-        _ratio(geometric_mean(race.ratio for race in job), any(race.was_stopped for race in job))
-        for job in jobs
-    )
-    yield ["**Geometric mean**", "", *(f"**{mean}**" for mean in means)]
-    worst = (min(job, key=lambda race: race.ratio) for job in jobs)
-    yield ["**Worst**", "", *(f"**{_ratio(race.ratio, race.was_stopped)}**" for race in worst)]
+        yield [clone.name, f"{files:,}", *(str(race or "no race") for race in own)]
+    jobs = [[race.ratio for race in job if race] for job in zip(*races, strict=True)]
+    for title, summary in (("Geometric mean", geometric_mean), ("Worst", min)):
+        yield [f"**{title}**", "", *(f"**{_ratio(summary(ratios))}**" if ratios else "" for ratios in jobs)]
 
 
 def interface_rows(clones: Sequence[Path]) -> Iterator[list[str]]:
@@ -118,9 +115,8 @@ def _copy_of(clone: Path) -> Iterator[Bench]:
         yield Bench(copy)
 
 
-def _ratio(ratio: float, is_lower_bound: bool) -> str:
-    digits = 2 if ratio < 1 else 1
-    return f"{'≥ ' if is_lower_bound else ''}{ratio:.{digits}f}{TIMES}"
+def _ratio(ratio: float) -> str:
+    return f"{ratio:.{2 if ratio < 1 else 1}f}{TIMES}"
 
 
 def _print_table(rows: Iterable[Sequence[str]]) -> None:
@@ -136,19 +132,12 @@ def main() -> None:
     parser.add_argument("clones", type=lambda text: Path(text).resolve(), nargs="*")
     parser.add_argument("--only", choices=PARTS, action="append", metavar="PART", help="may be repeated")
     parser.add_argument("--generated", type=int, default=50_000, metavar="FILES", help="default: %(default)s")
-    parser.add_argument(
-        "--patience",
-        type=float,
-        default=5,
-        metavar="TIMES",
-        help="stop bca's first run at so many times our own; default: %(default)s",
-    )
     given = parser.parse_args()
     parts = given.only or PARTS
     if not given.clones and set(parts) != {"scale"}:
         parser.error("name some clones, or give --only scale")
     if "rival" in parts:
-        _print_table(rival_rows(given.clones, given.patience))
+        _print_table(rival_rows(given.clones))
     if "interfaces" in parts:
         _print_table(interface_rows(given.clones))
     if "scale" in parts:

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -22,7 +21,7 @@ Command = list[str]
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # of the largest process
-    was_stopped: bool
+    errors: str
 
 
 def ours(arguments: str) -> Command:
@@ -47,7 +46,6 @@ class Bench:
         output: Path = Path(os.devnull),
         given: Path = Path(os.devnull),
         variables: Mapping[str, str] | None = None,
-        patience: float = 3600,
     ) -> Cost:
         environment = self.environment | dict(variables or {})
         with given.open("rb") as stdin, output.open("wb") as stdout, tempfile.TemporaryFile() as errors:
@@ -55,16 +53,13 @@ class Bench:
             process = subprocess.Popen(
                 command, cwd=self.folder, env=environment, stdin=stdin, stdout=stdout, stderr=errors
             )
-            alarm = threading.Timer(patience, process.kill)
-            alarm.start()
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
-            alarm.cancel()
-            was_stopped = os.WIFSIGNALED(status) and seconds >= patience
-            if status and not was_stopped:
-                errors.seek(0)
-                sys.exit(f"{' '.join(command[:6])} failed: {errors.read().decode()[-500:]}")
-        return Cost(seconds, usage.ru_maxrss / 1024, was_stopped)
+            errors.seek(0)
+            said = errors.read().decode(errors="replace")
+        if status:
+            sys.exit(f"{' '.join(command[:6])} failed: {said[-500:]}")
+        return Cost(seconds, usage.ru_maxrss / 1024, said)
 
     def race(self, *commands: Command, before: Callable[[], object] | None = None, **options) -> list[float]:
         """Median seconds. The commands take turns, so that a busy spell slows them all."""
