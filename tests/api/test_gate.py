@@ -6,7 +6,7 @@ from textwrap import dedent, indent
 
 import pytest
 
-from defectguard.api.check import check, trips_gate
+from defectguard.api.check import check, trips_gate, under_gate
 from defectguard.api.settings import Settings
 from defectguard.cli.main import main
 
@@ -39,7 +39,7 @@ def with_other_variables(source):
 def blocked(repo, files):
     repo.write(files)
     repo.git("add", "-A")
-    result = check(repo.path, staged=True)
+    result = under_gate(check(repo.path, staged=True), "high")
     names = [each.function for each in result.findings if each.level == "high"]
     assert trips_gate(result, "high") == bool(names)
     return names

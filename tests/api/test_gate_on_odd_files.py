@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from defectguard.api.check import check
+from defectguard.api.check import check, under_gate
 from defectguard.cli.main import main
 from defectguard.metrics.by_tree_sitter import parsing
 
@@ -26,7 +26,11 @@ def notebook(*cells):
 def high(repo, files):
     repo.write(files)
     repo.git("add", "-A")
-    return [each.function for each in check(repo.path, staged=True).findings if each.level == "high"]
+    return [
+        each.function
+        for each in under_gate(check(repo.path, staged=True), "high").findings
+        if each.level == "high"
+    ]
 
 
 ARRIVALS = {

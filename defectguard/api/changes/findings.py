@@ -1,5 +1,6 @@
 """From what was seen in a change to its findings: worded, ordered, and without the silenced ones."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from defectguard.risk.changes.function_edits import Function
 from defectguard.risk.changes.guards import Guard
 from defectguard.risk.changes.kinds import EDIT_KINDS, KINDS, UNDOING_LEVEL, Verdict
 from defectguard.risk.levels import LEVELS
+
+_STOPGAP = r"\b(?:TODO|FIXME|[Tt]emporar(?:y|ily) (?:work|fix|disabl|skip|remov))"
 
 
 class _Seen(NamedTuple):
@@ -94,8 +97,10 @@ class FindingWriter:
 
 
 def _may_be_an_accident(places: Sequence[UndoneIn], judgement: Judgement) -> bool:
-    """Not if the fix's test gets new expectations, nor if just a declaration or a corner of the fix goes."""
+    """Not if the fix was a stopgap or its test is rewritten, nor if just a declaration or a corner goes."""
     trace = places[0].trace
+    if re.search(_STOPGAP, " ".join([trace.fix.subject, *places[0].removed_text])):
+        return False
     guard = judgement.guard(trace.position)
     if guard and guard.is_rewritten:
         return False
@@ -126,7 +131,7 @@ def _is_no_news(earlier: EarlierFix, path: str, judgement: Judgement, intent: In
     guard = judgement.guard(earlier.position)
     if earlier.lands_again or (guard and guard.is_removed):
         return False
-    return intent.changes_behaviour(path) or (not earlier.is_plain and intent.is_rework(path))
+    return intent.is_considered(path) or (not earlier.is_plain and intent.is_rework(path))
 
 
 def _finding(seen: _Seen) -> Finding:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from defectguard.repo.git.repository import Repository
-from defectguard.repo.history.messages import Message, fix_evidence
+from defectguard.repo.history.messages import Message, fix_evidence, trailers
 from defectguard.repo.history.rules import Change
 from defectguard.repo.history.subjects import is_upkeep, read_subject
 from defectguard.text import decode
@@ -13,10 +13,11 @@ from defectguard.text import decode
 _IN_A_SUBJECT = (
     r"(?i)\b(?:revert(?:s|ed|ing)?|roll(?:s|ed|ing)? ?back|back(?:s|ed|ing)? ?out|reintroduc\w+)\b"
 )
-_IN_A_BODY = r"(?im)^\W*(?:this )?(?:\w+ ){0,2}reverts?\b"
+_IN_A_BODY = r"(?im)^\W*(?:this )?(?:\w+ ){0,2}reverts?\b|\bre-?land"
 _REMOVAL = r"(?i)\b(?:remov|drop|delet)\w*"
 _CODE_NAME = r"(?<=`)[\w.-]+(?=[`(])|(?<!\w)--\w[\w-]+|\b\w+(?:[a-z][A-Z]|_)\w+"
 _REWORK = r"(?i)\b(?:refactor\w*|renam(?:e[sd]?|ing)|simplif\w+|clean(?:ed)? ?up|moderni[sz]\w+|lint\w*)\b"
+_EXPLAINING_WORDS = 15
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,9 @@ class Intent:
         code = " ".join(lines)
         return any(name in code for name in names if name)
 
-    def changes_behaviour(self, path: str) -> bool:
-        """The change comes with tests, or a commit that edits the file calls itself a fix or a feature."""
-        if self.with_tests:
-            return True
-        subjects = [message.partition("\n")[0] for message in self._messages(path)]
-        return any(
-            read_subject(each).kind == "feature" or fix_evidence(Message(each, "")) for each in subjects
-        )
+    def is_considered(self, path: str) -> bool:
+        """The change comes with tests, or a commit that edits the file is a fix, a feature or explained."""
+        return self.with_tests or any(map(_is_considered, self._messages(path)))
 
     def is_rework(self, path: str) -> bool:
         """Each commit that edits the file calls itself a refactoring, a chore or the like."""
@@ -69,6 +65,13 @@ class Intent:
 
     def _holds(self, commit: str, fix: Change) -> bool:
         return self.repository.git.answer("merge-base", "--is-ancestor", fix.id, commit) is not None
+
+
+def _is_considered(message: str) -> bool:
+    subject, _, body = message.partition("\n")
+    if read_subject(subject).kind == "feature" or fix_evidence(Message(subject, "")):
+        return True
+    return len(body.split()) - len(trailers(body).split()) >= _EXPLAINING_WORDS
 
 
 def _is_rework(message: str) -> bool:

@@ -10,12 +10,13 @@ from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.runs import runs
 
 _FEWEST_BRANCHES = 3
-_SIZEABLE_BRANCHES, _SIZEABLE_WRITTEN = 5, 15  # a smaller block reads as well in place
+_SIZEABLE_BRANCHES, _SIZEABLE_WRITTEN = 5, 30  # a smaller block reads as well in place
 _LARGEST_SHARE = 0.7  # of the function's branches; moving more would only rename the problem
 _LONGEST_SHARE = 0.55  # of its lines
 _WRITTEN_SHARE = 0.5  # of the block's branches; moving mostly old code is not this change's job
 _FEWEST_COPIES = 3
 _ODD_SHARE = 0.15  # of the written branches: so many, or one, may be unlike the copies
+_LINES_PER_COPY = 3.5  # of words, for each repeated branch; with more, the copies are not the point
 _WIDEST_GAP = 3
 _CONTINUATION = re.compile(r"[{})\]]|(?:else|elif|elsif|except|rescue|catch|finally|end|case|when|default)\b")
 
@@ -53,7 +54,9 @@ def copies(edit: FunctionEdit) -> Block | None:
     counts = Counter(shapes.values())
     repeated = [line for line, shape in shapes.items() if counts[shape] >= _FEWEST_COPIES]
     branches = sum(decisions[line] for line in repeated)
-    if not repeated or edit.written_decisions - branches > max(1, _ODD_SHARE * edit.written_decisions):
+    worded = sum(any(map(str.isalnum, text.lines[line])) for line in edit.written)
+    odd = edit.written_decisions - branches
+    if odd > max(1, _ODD_SHARE * edit.written_decisions) or worded > _LINES_PER_COPY * branches:
         return None
     return Block(repeated[0], repeated[-1], branches, branches)
 

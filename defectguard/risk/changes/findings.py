@@ -34,8 +34,10 @@ FOCUSED_FILES = 3  # a wider fix often just passes through a function
 SMALL_FIX = 12  # lines added to one file; in a larger one, few lines are the cure itself
 BROAD_CHANGE = 5  # product files; a wider change passes over fixes' lines on its way
 SMALL_EDIT = 6  # lines written in one function
-_LONG = 150  # lines of code; in a shorter function, reviewers often let a new block stay
-_KNOTTED, _KNOTTED_PER_LINE = 25, 0.9  # the cognitive complexity that an edit adds
+# For an old function, and for a new one, which reviewers more often take as it is.
+_LONG = 100, 200  # lines of code
+_KNOTTED = 25, 60  # the cognitive complexity that the edit adds
+_KNOTS_PER_LINE = 0.9
 _TEST_DRIVER = re.compile(r"\btest|(?:Test|_test)s?$")  # as C keeps them beside the code
 _FIX_YEARS = 2
 _FRESH_DAYS = 60
@@ -109,13 +111,15 @@ def is_worth_advice(case: Case) -> bool:
     edit, now = case.edit, case.edit.new.metrics.counts
     if _TEST_DRIVER.search(edit.new.metrics.name):
         return False
+    is_new = edit.old is None
     was = edit.old.metrics.counts.cognitive if edit.old else 0
     knots = (now.cognitive - was) * edit.gained / edit.growth
-    if now.cyclomatic >= VERY_RISKY and knots >= max(_KNOTTED, _KNOTTED_PER_LINE * len(edit.written)):
-        return True
     if knots >= NOTABLY_WORSE and copies(edit):
         return True
-    return now.code_lines >= _LONG and bool((block := block_to_extract(edit)) and block.is_sizeable)
+    if now.code_lines >= _LONG[is_new]:
+        block = block_to_extract(edit)
+        return bool(block and block.is_sizeable)
+    return edit.gained >= MUCH_WORSE and knots >= max(_KNOTTED[is_new], _KNOTS_PER_LINE * len(edit.written))
 
 
 def fix_prone_level(case: Case) -> Level | None:

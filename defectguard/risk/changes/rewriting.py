@@ -14,6 +14,7 @@ _GLUE = frozenset(
     {*"(){}[]:.=", "->", "::", "=>", "as", "self", "this", "await", "return", "const", "let", "var"}
 )
 _OPERATORS = BRANCHING | JOINING | {*"+-*/%!<>", "not", "==", "!=", "===", "!==", "<=", ">=", "??"}
+_NUMBER_TYPES = "uUlL"  # 8u is 8
 _OR = frozenset({"||", "or"})
 
 
@@ -102,7 +103,8 @@ def _is_reworded(token: str, now: Iterable[str], change: EditText) -> bool:
 
 
 def _tokens(lines: Iterable[Tokens]) -> Counter[str]:
-    return Counter(token for said in lines for token in said if token not in _GLUE)
+    tokens = (token for said in lines for token in said if token not in _GLUE)
+    return Counter(token.rstrip(_NUMBER_TYPES) if token[0].isdigit() else token for token in tokens)
 
 
 def _only_adapted(was: Tokens, now: Tokens, change: EditText) -> bool:

@@ -207,6 +207,8 @@ def test_a_fixed_line_that_only_follows_a_new_name_or_argument_gets_no_advice(fi
         ("Simplify mean", "FALLBACK * 2", False),
         ("refactor: use a number", "0", True),
         ("Fix the mean of nothing", "0", False),
+        ("Return zero\n\n" + "Callers add these up. " * 4, "0", False),
+        ("Return zero\n\n" + "Reviewed-by: Ada King <ada@example.com>\n" * 4, "0", True),
         ("feat: give nothing a mean", "0", False),
     ],
 )
@@ -345,3 +347,23 @@ def test_a_fix_that_goes_in_a_sweep_is_not_undone(repo, users, speaks):
         {"stats.py": BUGGY} | {path: text.replace(", shared_scope", "") for path, text in others.items()}
     )
     assert kinds(repo) == ["undoes-fix"] * speaks
+
+
+@pytest.mark.parametrize(
+    ("subject", "comment"),
+    [("Fix crash", "    # FIXME: make callers pass items\n"), ("Temporarily work around the crash", "")],
+)
+def test_the_end_of_a_stopgap_undoes_nothing(repo, subject, comment):
+    repo.commit("Start", {"stats.py": BUGGY})
+    repo.commit(f"fix: {subject}", {"stats.py": FIXED.replace(GUARD, comment + GUARD)})
+    repo.write({"stats.py": BUGGY})
+    assert kinds(repo) == []
+
+
+@pytest.mark.parametrize(("number", "speaks"), [("8u", False), ("9", True)])
+def test_the_type_of_a_number_is_not_its_value(repo, number, speaks):
+    source = "int bits(long mask) {{\n  return {} * sizeof(mask);\n}}\n"
+    repo.commit("Start", {"a.c": source.format(4)})
+    repo.commit("Fix the count", {"a.c": source.format(8)})
+    repo.write({"a.c": source.format(number)})
+    assert kinds(repo) == ["fix-prone"] * speaks

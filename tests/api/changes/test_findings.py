@@ -59,7 +59,7 @@ def test_a_finding_sits_on_a_changed_line_with_evidence_and_a_step(repo, functio
     assert (finding.path, finding.line, finding.start_line, finding.end_line) == ("app.py", 13, 1, 46)
     assert finding.message == (
         "solve grew more complex: complexity 14 -> 23; 46 lines. "
-        "Move lines 13-29 (9 branches) into a new function."
+        "The 8 branches in lines 14-28 repeat a pattern: fold them into a loop or a table."
     )
     assert finding.evidence == ["complexity 14 -> 23", "46 lines"]
 
@@ -87,8 +87,8 @@ def varied(count, indent="    ", first=0):
     )
 
 
-def plain(count):
-    return "".join(f"    step_{step}()\n" for step in range(count))
+def plain(count, indent="    "):
+    return "".join(f"{indent}step_{len(indent)}_{step}()\n" for step in range(count))
 
 
 def test_what_is_complex_by_the_numbers_alone_is_a_finding_only_under_its_gate(repo):
@@ -115,19 +115,20 @@ def test_a_function_far_over_the_limit_is_never_plain(repo):
 
 
 @pytest.mark.parametrize(
-    ("name", "others", "branches", "steps"),
+    ("name", "others", "length", "steps"),
     [
-        ("solve", 120, 7, ["Move lines 2-16 (8 branches) into a new function."]),
-        ("solve", 125, 6, []),
-        ("solve", 110, 7, []),
-        ("solverTest", 120, 7, []),
+        ("solve", 60, 30, ["Move lines 2-31 (6 branches) into a new function."]),
+        ("solve", 60, 29, []),
+        ("solve", 50, 30, []),
+        ("solverTest", 60, 30, []),
     ],
     ids=["sizeable", "small block", "short function", "test driver"],
 )
-def test_a_block_is_named_if_it_is_sizeable_and_its_function_long(repo, name, others, branches, steps):
+def test_a_block_is_named_if_it_is_sizeable_and_its_function_long(repo, name, others, length, steps):
     rest = varied(8, first=10) + plain(others)
     repo.commit("Start", {"app.py": f"def {name}(value):\n{rest}"})
-    repo.write({"app.py": f"def {name}(value):\n    if ready:\n{varied(branches, ' ' * 8)}{rest}"})
+    block = varied(5, " " * 8) + plain(length - 11, " " * 8)
+    repo.write({"app.py": f"def {name}(value):\n    if ready:\n{block}{rest}"})
     result = check(repo.path)
     assert [each.next_step for each in result.findings] == steps
     assert trips_gate(result, "medium")
@@ -136,11 +137,11 @@ def test_a_block_is_named_if_it_is_sizeable_and_its_function_long(repo, name, ot
 def test_deep_nesting_is_named_even_in_a_short_function(repo):
     repo.commit("Start", {"app.py": f"def solve(value):\n{varied(12)}"})
     nest = (
-        "".join(f"{'    ' * depth}if f({'a, ' * depth}):\n" for depth in range(1, 8)) + f"{'    ' * 8}go()\n"
+        "".join(f"{'    ' * depth}if f({'a, ' * depth}):\n" for depth in range(1, 9)) + f"{'    ' * 9}go()\n"
     )
     repo.write({"app.py": f"def solve(value):\n{nest}{varied(12)}"})
     assert [each.next_step for each in check(repo.path).findings] == [
-        "Move lines 2-9 (7 branches) into a new function."
+        "Move lines 2-10 (8 branches) into a new function."
     ]
 
 
