@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import msgspec
 
+from defectguard.api.inputs.archive import open_archive
 from defectguard.api.inputs.history_used import (
     UNSHALLOW,
     asked_history,
     describe,
-    open_archive,
     why_no_history,
 )
 from defectguard.api.inputs.idle_settings import idle_settings

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from defectguard.api.inputs.history_used import open_archive
+from defectguard.api.inputs.archive import open_archive
 from defectguard.api.inputs.product_code import ProductCode
 from defectguard.api.progress import Progress
 from defectguard.api.project import Project

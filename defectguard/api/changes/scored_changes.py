@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from defectguard.api.inputs.history_used import asked_history, describe, open_archive, why_no_history
+from defectguard.api.inputs.archive import open_archive
+from defectguard.api.inputs.history_used import asked_history, describe, why_no_history
 from defectguard.api.inputs.product_code import ProductCode
 from defectguard.api.progress import Progress, stage
 from defectguard.api.project import Project, repository_of

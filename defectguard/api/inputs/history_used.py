@@ -1,47 +1,23 @@
-"""Opening a project's history, and saying which was used."""
+"""Saying which history was used."""
 
-import re
 from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from defectguard.api.inputs.product_code import ProductCode
-from defectguard.api.progress import Progress, stage
 from defectguard.api.project import Project
 from defectguard.api.results import HistoryUsed
-from defectguard.cache.versions import space_for
-from defectguard.patterns import TimedPattern
 from defectguard.repo.changes.patches import Version
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
-from defectguard.repo.history.archive import Archive
 from defectguard.repo.history.commits import iso_date
 from defectguard.repo.history.history import Extent, History
-from defectguard.repo.history.rules import PENDING, Rules, ignored_revisions
+from defectguard.repo.history.rules import PENDING
 from defectguard.repo.trees import CommitTree
 from defectguard.risk.wording import counted
 
 UNSHALLOW = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
 _NOT_USED = "static metrics only"
-
-
-def open_archive(project: Project, product: ProductCode, progress: Progress | None) -> Archive:
-    """The tree of `product` gives the .git-blame-ignore-revs."""
-    assert project.repository
-    fix, not_fix = project.settings.fix_patterns, project.settings.not_fix_patterns
-    ignored = ignored_revisions(product.tree)
-    flags = re.IGNORECASE | re.MULTILINE
-    rules = Rules(
-        key=space_for("metrics/screening.py", product.key, repr((fix, not_fix)), *sorted(ignored)),
-        fix_patterns=[TimedPattern("fix-patterns", pattern, flags) for pattern in fix],
-        not_fix_patterns=[TimedPattern("not-fix-patterns", pattern, flags) for pattern in not_fix],
-        ignored=ignored,
-        kinds=product.kinds,
-        hand_written=product.hand_written,
-    )
-    return Archive(
-        project.repository, product.objects, rules, project.store, stage(progress, "Reading history")
-    )
 
 
 def why_no_history(project: Project) -> tuple[HistoryUsed, list[str]]:

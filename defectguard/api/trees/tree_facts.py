@@ -3,28 +3,29 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
 
-from defectguard.api.inputs.history_used import describe, describe_failure, open_archive, why_no_history
-from defectguard.api.inputs.product_code import ProductCode
+from defectguard.api.inputs.history_used import describe, describe_failure, why_no_history
 from defectguard.api.progress import Progress
 from defectguard.api.project import Project
 from defectguard.api.results import HistoryUsed
 from defectguard.api.trees.measured_tree import MeasuredTree, Measuring, find_sources, metrics_space
 from defectguard.cache.versions import space_for
 from defectguard.metrics.languages import SUFFIXES
-from defectguard.repo.changes import pending
 from defectguard.repo.changes.patches import Diff, Patch, Version, pack
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
-from defectguard.repo.history.archive import Archive
 from defectguard.repo.history.history import History
 from defectguard.repo.history.people import number_people
 from defectguard.repo.trees import CommitTree, Tree
 from defectguard.risk.events import Events, HistoryColumns, history_columns, line_events
 from defectguard.risk.regions.layout import Layout, lay_out
+
+if TYPE_CHECKING:
+    from defectguard.repo.history.archive import Archive
 
 _CACHED_TRACES = 24
 
@@ -71,6 +72,10 @@ def facts_of(
 ) -> TreeFacts:
     if not (project.repository and head and project.settings.history):
         return TreeFacts(project, measuring.finish(), *why_no_history(project))
+    # These load all that reads diffs, which a scan without history need not wait for.
+    from defectguard.api.inputs.archive import open_archive
+    from defectguard.api.inputs.product_code import ProductCode
+
     with project.repository.objects(SUFFIXES) as objects:
         tree = measuring.sources.tree
         try:
@@ -91,8 +96,10 @@ def _with_history(
     objects: Objects,
     tree: Tree,
     head: str,
-    archive: Archive,
+    archive: "Archive",
 ) -> TreeFacts:
+    from defectguard.repo.changes import pending
+
     assert project.repository
     [history] = archive.histories([head])
     used, notices = describe(head, history.extent)
