@@ -25,7 +25,7 @@ from defectguard.risk.changes.rewriting import (
     only_alters_values,
     rewritten_lines,
 )
-from defectguard.risk.changes.undoing import Undoing, surroundings, undoing
+from defectguard.risk.changes.undoing import Undoing, is_swept_away, surroundings, undoing
 from defectguard.text import split_lines
 
 _MOST_FIXES = 30  # of one file, the newest
@@ -68,7 +68,7 @@ class EarlierFixes:
             for trace in traces:
                 if trace.fix.fix != REVERT and (fix := self._fix_texts.get((path, trace.position))):
                     found = undoing(fix, trace.touched, change, others)
-                    if found:
+                    if found and not is_swept_away(fix, trace.fix.breadth, others):
                         yield Undone(trace, change.edit, found)
 
     def touched_by(self, edit: FunctionEdit, record: Record) -> EarlierFix | None:

@@ -16,7 +16,7 @@ from defectguard.repo.history.reverts import Intent
 from defectguard.repo.history.rules import Change
 from defectguard.risk.changes import finding_wording
 from defectguard.risk.changes.finding_wording import Wording
-from defectguard.risk.changes.findings import FOCUSED_FILES, EarlierFix, function_signals
+from defectguard.risk.changes.findings import EarlierFix, function_signals
 from defectguard.risk.changes.function_edits import Function
 from defectguard.risk.changes.guards import Guard
 from defectguard.risk.changes.kinds import EDIT_KINDS, KINDS, UNDOING_LEVEL, Verdict
@@ -49,8 +49,7 @@ class FindingWriter:
         by_fix: dict[int, list[UndoneIn]] = {}
         silenced = 0
         for each in sorted(undone, key=lambda each: -each.undoing.size):
-            path = each.function.path
-            if intent.is_declared(each.trace.fix, path) or intent.removes(each.removed_text, path):
+            if intent.is_declared(each.trace.fix, each.function.path) or _is_announced(each, intent):
                 continue
             if self._is_silenced(each.function):
                 silenced += 1
@@ -96,16 +95,31 @@ class FindingWriter:
         return function.text.is_silenced(function.index) or self._is_ignored(function.path, _name(function))
 
 
+def _is_announced(undone: UndoneIn, intent: Intent) -> bool:
+    """A commit is titled as the removal of a name that goes from the file with the fix."""
+    removed = " ".join(undone.before.lines[line] for line in undone.undoing.removed)
+    left = " ".join(undone.function.text.lines)
+    return any(name in removed and name not in left for name in intent.removed_names(undone.function.path))
+
+
 def _may_be_an_accident(places: Sequence[UndoneIn], judgement: Judgement) -> bool:
-    """Not if the fix was a stopgap or its test is rewritten, nor if just a declaration or a corner goes."""
-    trace = places[0].trace
-    if re.search(_STOPGAP, " ".join([trace.fix.subject, *places[0].removed_text])):
-        return False
+    """Not if the fix was a stopgap or its test is rewritten, nor if just its declarations go."""
+    trace, before = places[0].trace, places[0].before
     guard = judgement.guard(trace.position)
-    if guard and guard.is_rewritten:
+    said = " ".join([trace.fix.subject, *(before.lines[line] for line in trace.wrote)])
+    if re.search(_STOPGAP, said) or (guard and guard.is_rewritten):
         return False
-    in_a_function = any(each.function.index != NO_FUNCTION for each in places)
-    return len(places) >= trace.fix.breadth or (in_a_function and trace.fix.breadth <= FOCUSED_FILES)
+    return len(places) >= trace.fix.breadth or not all(map(_is_a_declaration, places))
+
+
+def _is_a_declaration(undone: UndoneIn) -> bool:
+    """Outside functions, and with no call or branch."""
+    sides = (undone.before, undone.undoing.removed), (undone.function.text, undone.undoing.restored)
+    return undone.function.index == NO_FUNCTION and not any(
+        "(" in text.lines[line] or any(text.outline.line_decisions[line : line + 1])
+        for text, lines in sides
+        for line in lines
+    )
 
 
 def _still_to_say(judgement: Judgement, undone: Sequence[UndoneIn], intent: Intent) -> Iterator[Judged]:
@@ -126,7 +140,7 @@ def _lines_of_fix(judged: Judged) -> int:
 
 def _is_no_news(earlier: EarlierFix, path: str, judgement: Judgement, intent: Intent) -> bool:
     """The author has the fix in view, changes the behaviour on purpose, or says the same in other words."""
-    if intent.is_declared(earlier.fix, path):
+    if intent.is_declared(earlier.fix, path) or intent.follows_up(earlier.fix, path):
         return True
     guard = judgement.guard(earlier.position)
     if earlier.lands_again or (guard and guard.is_removed):

@@ -53,7 +53,7 @@ class UndoneIn(NamedTuple):
     function: Function
     line: int  # from 0
     record: Record
-    removed_text: list[str]  # with the comments where it starts
+    before: SourceText
 
 
 @dataclass
@@ -153,9 +153,7 @@ class FunctionJudge:
         if now != NO_FUNCTION:
             line = min(max(line, after.functions[now].start_line - 1), after.functions[now].end_line - 1)
         record = self._record(Function(edit.old_path, edit.old_blob, before, was), history)
-        first = range(undoing.hunk.old_start, undoing.hunk.old_start + undoing.hunk.old_count)
-        removed = [before.lines[each] for each in sorted({*first, *undoing.removed})]
-        return UndoneIn(trace, undoing, Function(edit.path, edit.blob, after, now), line, record, removed)
+        return UndoneIn(trace, undoing, Function(edit.path, edit.blob, after, now), line, record, before)
 
     def _versions(
         self,

@@ -1,7 +1,7 @@
 """What a change says of itself: that it takes something back, mends a fix, or only reworks code."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from defectguard.repo.git.repository import Repository
@@ -14,7 +14,7 @@ _IN_A_SUBJECT = (
     r"(?i)\b(?:revert(?:s|ed|ing)?|roll(?:s|ed|ing)? ?back|back(?:s|ed|ing)? ?out|reintroduc\w+)\b"
 )
 _IN_A_BODY = r"(?im)^\W*(?:this )?(?:\w+ ){0,2}reverts?\b|\bre-?land"
-_REMOVAL = r"(?i)\b(?:remov|drop|delet)\w*"
+_REMOVAL = r"(?i)(?:remove|drop|delete)s? "
 _CODE_NAME = r"(?<=`)[\w.-]+(?=[`(])|(?<!\w)--\w[\w-]+|\b\w+(?:[a-z][A-Z]|_)\w+"
 _REWORK = r"(?i)\b(?:refactor\w*|renam(?:e[sd]?|ing)|simplif\w+|clean(?:ed)? ?up|moderni[sz]\w+|lint\w*)\b"
 _EXPLAINING_WORDS = 15
@@ -30,20 +30,23 @@ class Intent:
     with_tests: bool = False
 
     def is_declared(self, fix: Change, path: str) -> bool:
-        """A commit that edits the file calls itself a revert, or names the fix or its ticket."""
+        """A commit that edits the file calls itself a revert, or names the fix."""
         if any(self._holds(parent, fix) for parent in self.parents[1:]):
             return True  # the other side of a merge had the fix, so it was that side that dropped it
         if self.tip is None:
             return self.repository.commit_named("REVERT_HEAD") is not None
         return any(_declares(message, fix) for message in self._messages(path))
 
-    def removes(self, lines: Iterable[str], path: str) -> bool:
-        """A commit that edits the file is titled as the removal of something that these lines name."""
-        subjects = (message.partition("\n")[0] for message in self._messages(path))
-        said = " ".join(subject for subject in subjects if re.search(_REMOVAL, subject))
-        names = (name.rpartition(".")[2].strip("-") for name in re.findall(_CODE_NAME, said))
-        code = " ".join(lines)
-        return any(name in code for name in names if name)
+    def follows_up(self, fix: Change, path: str) -> bool:
+        """A commit that edits the file names a pull request or an issue of the fix's subject."""
+        tickets = set(re.findall(r"#\d+", fix.subject))
+        return any(tickets.intersection(re.findall(r"#\d+", message)) for message in self._messages(path))
+
+    def removed_names(self, path: str) -> list[str]:
+        """Those in the subjects that open with "Remove" or the like, of the commits that edit the file."""
+        subjects = (read_subject(message.partition("\n")[0]).text for message in self._messages(path))
+        said = " ".join(subject for subject in subjects if re.match(_REMOVAL, subject))
+        return [name.rpartition(".")[2].strip("-") for name in re.findall(_CODE_NAME, said)]
 
     def is_considered(self, path: str) -> bool:
         """The change comes with tests, or a commit that edits the file is a fix, a feature or explained."""
@@ -81,6 +84,4 @@ def _is_rework(message: str) -> bool:
 
 def _declares(message: str, fix: Change) -> bool:
     subject, _, body = message.partition("\n")
-    tickets = set(re.findall(r"#\d+", fix.subject)).intersection(re.findall(r"#\d+", message))
-    is_revert = re.search(_IN_A_SUBJECT, subject) or re.search(_IN_A_BODY, body)
-    return bool(is_revert or tickets or fix.id[:7] in message)
+    return bool(re.search(_IN_A_SUBJECT, subject) or re.search(_IN_A_BODY, body) or fix.id[:7] in message)

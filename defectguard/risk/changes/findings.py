@@ -1,6 +1,5 @@
 """Which edits of functions deserve a second look."""
 
-import re
 from collections.abc import Callable
 from math import log, log1p
 from typing import NamedTuple
@@ -38,7 +37,6 @@ SMALL_EDIT = 6  # lines written in one function
 _LONG = 100, 200  # lines of code
 _KNOTTED = 25, 60  # the cognitive complexity that the edit adds
 _KNOTS_PER_LINE = 0.9
-_TEST_DRIVER = re.compile(r"\btest|(?:Test|_test)s?$")  # as C keeps them beside the code
 _FIX_YEARS = 2
 _FRESH_DAYS = 60
 _OWN_SHARE = 0.5  # of a new function's branches; with fewer written afresh, it is moved code
@@ -109,8 +107,8 @@ def worsened_level(case: Case) -> Level | None:
 def is_worth_advice(case: Case) -> bool:
     """A count of branches alone gives a reviewer nothing to ask for: guards, defaults and cases read well."""
     edit, now = case.edit, case.edit.new.metrics.counts
-    if _TEST_DRIVER.search(edit.new.metrics.name):
-        return False
+    if edit.new.path.endswith(".c") and edit.new.metrics.name.endswith("Test"):
+        return False  # C keeps a test driver beside the code
     is_new = edit.old is None
     was = edit.old.metrics.counts.cognitive if edit.old else 0
     knots = (now.cognitive - was) * edit.gained / edit.growth

@@ -1,6 +1,8 @@
 """The test that came with a fix, and what a change does to it."""
 
 import re
+from collections import Counter
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from defectguard.repo.changes.patches import Edit
@@ -14,7 +16,7 @@ _TEST_NAME = re.compile(
     """,
     re.VERBOSE,
 )
-_GONE_SHARE = 0.5  # of the lines that the fix added to the test file
+_GONE_SHARE = 0.5  # of the lines that the fix added to the test file, and that are still there
 
 
 class Guard(NamedTuple):
@@ -43,9 +45,20 @@ def guard_in(edit: Edit, then: bytes, path: str, before: bytes, after: bytes | N
     found = (_TEST_NAME.search(line[:_LONGEST_LINE]) for line in added)
     names = (each["function"] or each["title"] for each in found if each)
     name = next((each for each in names if each in old), None)
-    loses_most = had - has > _GONE_SHARE * sum(map(_says_something, added))
-    is_gone = new.count(name) < old.count(name) if name else new.count("\n") < old.count("\n")
-    return Guard(path, name, is_removed=loses_most and is_gone, is_rewritten=has < had and not loses_most)
+    if name and new.count(name) >= old.count(name):
+        was, now = (_test_lines(content, name) for content in (before, after or b""))
+        return Guard(path, name, is_removed=False, is_rewritten=not (was & set(added)) <= now)
+    standing = (Counter(added) & Counter(line.strip() for line in split_lines(before))).elements()
+    loses_most = had - has > _GONE_SHARE * sum(map(_says_something, standing))
+    is_gone = bool(name) or new.count("\n") < old.count("\n")
+    return Guard(path, name, is_removed=loses_most and is_gone, is_rewritten=False)
+
+
+def _test_lines(content: bytes, name: str) -> set[str]:
+    """From its name to the next test."""
+    first, *rest = [*dropwhile(lambda line: name not in line, split_lines(content))] or [""]
+    own = takewhile(lambda line: not _TEST_NAME.search(line[:_LONGEST_LINE]), rest)
+    return {line.strip() for line in (first, *own) if _says_something(line)}
 
 
 def _copies(content: bytes, lines: list[str]) -> int:

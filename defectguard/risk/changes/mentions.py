@@ -10,6 +10,7 @@ from defectguard.repo.changes.patches import Edit
 from defectguard.repo.changes.pending import Versions
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.changes.likely_tests import LikelyTest, path_words, split_words
+from defectguard.text import decode, split_lines
 
 _SHORTEST = 4  # letters
 _OWN_NAME = re.compile(rf"\b(?!__)(\w{{{_SHORTEST},}})[?!]?$")  # without its class; no callback or dunder
@@ -33,7 +34,7 @@ def edited_names(
     by_size = sorted(functions, key=lambda edit: -len(edit.written))
     own = [name.encode() for edit in by_size for name in _OWN_NAME.findall(edit.new.metrics.name)]
     files = (edit.path.rpartition("/")[2].partition(".")[0].encode() for edit in edits)
-    on_lines = set(_words(b" ".join(line for edit in edits for line in _edited_lines(edit, contents))))
+    on_lines = set(_words(" ".join(line for edit in edits for line in _edited_lines(edit, contents))))
     return EditedNames(
         functions=own,
         telling={
@@ -61,7 +62,7 @@ def by_mentions(
     tests: Sequence[LikelyTest], contents: Mapping[str, bytes], names: EditedNames
 ) -> list[LikelyTest]:
     """Likeliest first. An edited name counts for more, the fewer of these tests have it."""
-    found = [names.telling.intersection(_words(contents[test.path])) for test in tests]
+    found = [names.telling.intersection(_words(decode(contents[test.path]))) for test in tests]
     holders = Counter(name for some in found for name in some)
     counts = [sum(1 / holders[name] for name in sorted(some)) for some in found]
     most = max(counts, default=0) + _PRIOR_NAMES
@@ -75,14 +76,14 @@ def by_mentions(
     return sorted(rescored, key=lambda test: -test.score)
 
 
-def _edited_lines(edit: Edit, contents: Mapping[str, Versions]) -> Iterator[bytes]:
-    old = (contents[edit.old_path].old or b"").split(b"\n")
-    new = (contents[edit.path].new or b"").split(b"\n")
+def _edited_lines(edit: Edit, contents: Mapping[str, Versions]) -> Iterator[str]:
+    old = split_lines(contents[edit.old_path].old or b"")
+    new = split_lines(contents[edit.path].new or b"")
     for hunk in edit.hunks:
         if hunk.substantive:
             yield from old[hunk.old_start : hunk.old_start + hunk.old_count]
             yield from new[hunk.new_start : hunk.new_start + hunk.new_count]
 
 
-def _words(text: bytes) -> list[bytes]:
-    return text.translate(_ONLY_WORDS).split()
+def _words(text: str) -> list[bytes]:
+    return text.encode().translate(_ONLY_WORDS).split()

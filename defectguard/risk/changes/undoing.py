@@ -56,9 +56,7 @@ def undoing(fix: EditText, at: Set[int], change: EditText, others: Sequence[Edit
         return None
     if not back and any(_takes_its_block(fix, change, hunk) for hunk in hunks):
         return None
-    if _loses_its_subject(fix, change, others) or _is_swept_away(fix, others):
-        return None
-    if _lives_on(fix, taken, back, [change, *others]):
+    if _loses_its_subject(fix, change, others) or _lives_on(fix, taken, back, [change, *others]):
         return None
     return Undoing(
         removed=[line for hunk in hunks for line, said in change.removed[hunk].items() if said in taken],
@@ -120,17 +118,15 @@ def _loses_its_subject(fix: EditText, change: EditText, others: Sequence[EditTex
     return False
 
 
-def _is_swept_away(fix: EditText, others: Sequence[EditText]) -> bool:
-    """A name that the fix brought into this file leaves many others too, as when a library changes."""
+def is_swept_away(fix: EditText, breadth: int, others: Sequence[EditText]) -> bool:
+    """A name that the fix brought leaves many more files than its `breadth`, as when a library changes."""
     brought = {token for said in fix.gained for token in said if is_name(token)} - fix.old.tokens
     telling = {name for name in brought if len(name) >= _TELLING_NAME}
-    if not telling or len(others) < _SWEEP_FILES:
-        return False
     gone: Counter[str] = Counter()
-    for edit in others:
+    for edit in others if telling and len(others) >= _SWEEP_FILES else ():
         lost = telling.intersection(token for said in edit.lost for token in said)
         gone.update(name for name in lost if name not in edit.new.tokens)
-    return max(gone.values(), default=0) >= _SWEEP_FILES
+    return max(gone.values(), default=0) + 1 - breadth >= _SWEEP_FILES
 
 
 def _lives_on(

@@ -279,7 +279,9 @@ def test_a_tested_change_of_a_fix_is_only_a_reason_to_read(fixed):
     ("subject", "speaks"),
     [
         ("Remove `math.nan` results", False),
-        ("Drop the --items check", False),
+        ("chore: drop --nan", False),
+        ("Add a dropdown for `math.nan`", True),
+        ("Drop the `items` column", True),
         ("Remove `weights`", True),
         ("Document `math.nan`", True),
         ("Remove dead items", True),
@@ -290,20 +292,32 @@ def test_a_commit_that_is_titled_as_removing_the_fixs_code_undoes_nothing(fixed,
     assert kinds(fixed, commit="HEAD") == ["undoes-fix"] * speaks
 
 
-@pytest.mark.parametrize(("number", "speaks"), [("#12", False), ("#123", True)])
-def test_a_commit_that_names_the_fixs_ticket_undoes_it_knowingly(repo, number, speaks):
+def test_work_on_the_same_ticket_excuses_nothing(repo):
     repo.commit("Start", {"stats.py": BUGGY})
     repo.commit("Fix crash on no items (#12)", {"stats.py": FIXED})
-    repo.commit(f"Raise again\n\nSee {number}.", {"stats.py": BUGGY})
-    assert kinds(repo, commit="HEAD") == ["undoes-fix"] * speaks
+    repo.commit("Add an export, part of #12", {"stats.py": BUGGY})
+    assert kinds(repo, commit="HEAD") == ["undoes-fix"]
 
 
-def test_a_fix_whose_test_gets_another_expectation_is_undone_knowingly(repo):
-    test = REGRESSION + "    assert mean([1], ONE) == 1\n"
-    repo.commit("Start", {"stats.py": BUGGY, "test_stats.py": TESTS})
-    repo.commit("Fix crash on no items", {"stats.py": FIXED, "test_stats.py": TESTS + test})
-    repo.write({"stats.py": BUGGY, "test_stats.py": TESTS + test.replace("math.isnan", "raises")})
-    assert kinds(repo) == []
+def test_a_fix_whose_test_gets_another_expectation_is_undone_knowingly(fixed):
+    tests = TESTS + REGRESSION.replace("math.isnan", "raises")
+    fixed.write({"stats.py": BUGGY, "tests/test_stats.py": tests})
+    assert kinds(fixed) == []
+
+
+def test_an_edit_of_another_test_excuses_nothing(repo):
+    first, second = (text.replace("    assert", "    start()\n    assert") for text in (TESTS, REGRESSION))
+    repo.commit("Start", {"stats.py": BUGGY, "test_stats.py": first})
+    repo.commit("Fix crash on no items", {"stats.py": FIXED, "test_stats.py": first + second})
+    repo.write({"stats.py": BUGGY, "test_stats.py": first.replace("start()", "start(2)") + second})
+    assert kinds(repo) == ["undoes-fix"]
+
+
+def test_a_test_that_was_reworded_since_is_still_seen_to_go(fixed):
+    fixed.edit("Rename", "tests/test_stats.py", "mean([], ONE)", "mean([], UNIT)")
+    fixed.write({"stats.py": BUGGY, "tests/test_stats.py": None})
+    [finding] = check(fixed.path).findings
+    assert finding.evidence[-1].endswith("is removed too")
 
 
 def test_a_test_without_a_name_is_not_called_removed_where_it_is_only_altered(repo):
@@ -316,10 +330,19 @@ def test_a_test_without_a_name_is_not_called_removed_where_it_is_only_altered(re
 
 @pytest.mark.parametrize(
     ("others", "old", "new", "speaks"),
-    [(2, BUGGY, FIXED, True), (3, BUGGY, FIXED, False), (1, BUGGY, BUGGY.replace("= 10", "= 64"), False)],
-    ids=["logic of a focused fix", "a corner of a wide fix", "only its constant"],
+    [
+        (5, BUGGY, FIXED, True),
+        (
+            1,
+            "for row in ROWS:\n    n += row\n",
+            "for row in ROWS:\n    if not row: continue\n    n += row\n",
+            True,
+        ),
+        (1, BUGGY, BUGGY.replace("= 10", "= 64"), False),
+    ],
+    ids=["in a function", "in a script", "only its constant"],
 )
-def test_one_file_of_a_fix_counts_if_it_held_much_of_the_cure(repo, others, old, new, speaks):
+def test_one_file_of_a_fix_counts_if_it_held_logic(repo, others, old, new, speaks):
     repo.commit("Start", {"stats.py": old} | {f"m{n}.py": f"x = {n}\n" for n in range(others)})
     repo.commit("Fix crash", {"stats.py": new} | {f"m{n}.py": f"x = -{n}\n" for n in range(others)})
     repo.write({"stats.py": old})
@@ -367,3 +390,19 @@ def test_the_type_of_a_number_is_not_its_value(repo, number, speaks):
     repo.commit("Fix the count", {"a.c": source.format(8)})
     repo.write({"a.c": source.format(number)})
     assert kinds(repo) == ["fix-prone"] * speaks
+
+
+def test_a_wide_fix_that_is_undone_whole_is_no_sweep(repo):
+    views = {f"view{n}.py": f"def show{n}(text):\n    return page({n}, text)\n" for n in range(7)}
+    repo.commit("Start", views)
+    repo.commit(
+        "Fix XSS", {path: text.replace(", text", ", escape_html(text)") for path, text in views.items()}
+    )
+    repo.write(views)
+    assert kinds(repo) == ["undoes-fix"]
+
+
+def test_a_later_todo_makes_no_stopgap_of_a_fix(fixed):
+    fixed.edit("Note", "stats.py", GUARD, f"    # TODO: log this\n{GUARD}")
+    fixed.write({"stats.py": BUGGY})
+    assert kinds(fixed) == ["undoes-fix"]

@@ -115,23 +115,29 @@ def test_a_function_far_over_the_limit_is_never_plain(repo):
 
 
 @pytest.mark.parametrize(
-    ("name", "others", "length", "steps"),
+    ("others", "length", "steps"),
     [
-        ("solve", 60, 30, ["Move lines 2-31 (6 branches) into a new function."]),
-        ("solve", 60, 29, []),
-        ("solve", 50, 30, []),
-        ("solverTest", 60, 30, []),
+        (60, 30, ["Move lines 2-31 (6 branches) into a new function."]),
+        (60, 29, []),
+        (50, 30, []),
     ],
-    ids=["sizeable", "small block", "short function", "test driver"],
+    ids=["sizeable", "small block", "short function"],
 )
-def test_a_block_is_named_if_it_is_sizeable_and_its_function_long(repo, name, others, length, steps):
+def test_a_block_is_named_if_it_is_sizeable_and_its_function_long(repo, others, length, steps):
     rest = varied(8, first=10) + plain(others)
-    repo.commit("Start", {"app.py": f"def {name}(value):\n{rest}"})
+    repo.commit("Start", {"app.py": f"def solve(value):\n{rest}"})
     block = varied(5, " " * 8) + plain(length - 11, " " * 8)
-    repo.write({"app.py": f"def {name}(value):\n    if ready:\n{block}{rest}"})
+    repo.write({"app.py": f"def solve(value):\n    if ready:\n{block}{rest}"})
     result = check(repo.path)
     assert [each.next_step for each in result.findings] == steps
     assert trips_gate(result, "medium")
+
+
+@pytest.mark.parametrize(("name", "speaks"), [("listTest", False), ("testimonial", True)])
+def test_a_test_driver_in_c_gets_no_advice(repo, name, speaks):
+    checks = "".join(f"  if (x == {n}) go({n});\n" for n in range(14))
+    repo.write({"list.c": f"void {name}(int x) {{\n{checks}}}\n"})
+    assert found(repo) == [(name, "added", "medium")] * speaks
 
 
 def test_deep_nesting_is_named_even_in_a_short_function(repo):

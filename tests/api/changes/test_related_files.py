@@ -152,6 +152,12 @@ def test_the_test_that_mentions_what_is_edited_comes_first(two_namesakes, old, n
     assert named(two_namesakes)[0] == ("tests/test_wheel_b.py", reason)
 
 
+def test_a_mention_is_found_in_utf16(two_namesakes):
+    two_namesakes.commit("Test more", {"tests/test_wheel_b.py": "stop_wheel(one)\n".encode("utf-16")})
+    two_namesakes.write({"wheel.py": two_namesakes.read("wheel.py").replace("= 0", "= -1")})
+    assert named(two_namesakes)[0] == ("tests/test_wheel_b.py", "mentions stop_wheel; named after wheel.py")
+
+
 def test_part_of_a_longer_name_is_no_mention(two_namesakes):
     two_namesakes.commit("Test more", {"tests/test_wheel_b.py": "stop_wheels(all)\n"})
     two_namesakes.write({"wheel.py": two_namesakes.read("wheel.py").replace("= 0", "= -1")})
