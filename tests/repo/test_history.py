@@ -136,6 +136,20 @@ def test_a_missing_object_is_reported(started, lost):
     assert result.notices
 
 
+def test_a_missing_file_that_only_a_merges_renames_need_costs_no_other_history(started, function):
+    started.commit("Vendor", {"big.py": function("big", 9)})
+    name = started.git("rev-parse", "HEAD:big.py")
+    started.git("checkout", "-q", "-b", "release-1.0")
+    started.edit("Fix crash", "a.py", "alpha_step_0", "other")
+    started.git("checkout", "-q", "-")
+    started.commit("Replace it", {"big.py": None, "small.py": function("small", 9)})
+    started.git("merge", "-q", "--no-commit", "release-1.0")
+    started.commit("Merge branch 'release-1.0'", {"small.py": function("small", 10)})
+    (started.path / ".git/objects" / name[:2] / name[2:]).unlink()
+    history = scan(started.path).history
+    assert (history.state, history.fixes) == ("partial", 1)
+
+
 def test_git_settings_change_nothing(started):
     started.commit("Rename", {"ü b.py": started.read("b.py"), "b.py": None})
     started.edit("Fix crash in ünïcode", "ü b.py", "gamma_step_0", "other")

@@ -5,7 +5,7 @@ A comparison is a commit's id or, to compare it with something other than its pa
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Generator, Iterator, Sequence
+from collections.abc import Callable, Container, Generator, Iterator, Mapping, Sequence
 from functools import partial
 
 import msgspec
@@ -114,13 +114,25 @@ def _despite_missing_contents(objects: Objects, comparisons: Sequence[str]) -> d
         for key in listed
         if (absent := missing.intersection(needed[key]))
     }
-    # A missing picture or lock file is no obstacle once git looks at source files alone.
+    return diffs | _of_sources(objects, [key for key in listed if key not in diffs], listed)
+
+
+def _of_sources(
+    objects: Objects, comparisons: Sequence[str], listed: Mapping[str, list[Entry]]
+) -> dict[str, Diff]:
+    """A missing picture or lock file is no obstacle once git looks at source files alone."""
     sources = [f":(icase)*{suffix}" for suffix in objects.source_suffixes]
-    readable = [key for key in listed if key not in diffs]
-    return diffs | {
-        raw.comparison: _diff(objects, raw)
-        for raw in diff_tree.with_patches(objects, readable, "--", *sources)
-    }
+    try:
+        raws = diff_tree.with_patches(objects, comparisons, "--", *sources)
+        return {raw.comparison: _diff(objects, raw) for raw in raws}
+    except GitError as error:
+        # To find a merge's renames, git also reads files that it does not list.
+        if not (unread := re.search(r"unable to read ([0-9a-f]{40,})", str(error))):
+            raise
+    if len(comparisons) == 1:
+        return {comparisons[0]: _by_name(listed[comparisons[0]], unread[1])}
+    half = len(comparisons) // 2
+    return _of_sources(objects, comparisons[:half], listed) | _of_sources(objects, comparisons[half:], listed)
 
 
 def _sources(objects: Objects, raw: RawDiff) -> list[Entry]:
