@@ -55,7 +55,7 @@ class FindingWriter:
                 silenced += 1
             else:
                 by_fix.setdefault(each.trace.position, []).append(each)
-        accidents = (places for places in by_fix.values() if _may_be_an_accident(places, judgement))
+        accidents = (places for places in by_fix.values() if _may_be_an_accident(places, judgement, intent))
         seen = [self._undoing(judgement, places) for places in accidents]
         for judged in _still_to_say(judgement, undone, intent):
             if self._is_silenced(judged.edit.new):
@@ -102,12 +102,15 @@ def _is_announced(undone: UndoneIn, intent: Intent) -> bool:
     return any(name in removed and name not in left for name in intent.removed_names(undone.function.path))
 
 
-def _may_be_an_accident(places: Sequence[UndoneIn], judgement: Judgement) -> bool:
+def _may_be_an_accident(places: Sequence[UndoneIn], judgement: Judgement, intent: Intent) -> bool:
     """Not if the fix was a stopgap or its test is rewritten, nor if just its declarations go."""
     trace, before = places[0].trace, places[0].before
     guard = judgement.guard(trace.position)
     said = " ".join([trace.fix.subject, *(before.lines[line] for line in trace.wrote)])
     if re.search(_STOPGAP, said) or (guard and guard.is_rewritten):
+        return False
+    # A stale copy takes a file's whole part of a fix. Taking less is the work of a hand.
+    if not any(each.undoing.whole for each in places) and intent.is_considered(places[0].function.path):
         return False
     return len(places) >= trace.fix.breadth or not all(map(_is_a_declaration, places))
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from defectguard.risk.changes.added_lines import is_name, is_string, tokens_of
+from defectguard.risk.changes.added_lines import is_string, tokens_of
 from defectguard.risk.changes.function_edits import FunctionEdit
 from defectguard.risk.runs import runs
 
@@ -44,10 +44,10 @@ def block_to_extract(edit: FunctionEdit) -> Block | None:
 
 
 def copies(edit: FunctionEdit) -> Block | None:
-    """Where nearly all the written branches repeat others, but for names and values."""
+    """Where nearly all the written branches repeat others but for values, so that a loop could do."""
     text, decisions = edit.new.text, edit.new.text.outline.line_decisions
     shapes = {
-        line: tuple(map(_without_content, tokens_of(" ".join(text.lines[line : line + 2]))))
+        line: tuple(map(_without_value, tokens_of(" ".join(text.lines[line : line + 2]))))
         for line in edit.written
         if decisions[line]
     }
@@ -74,8 +74,9 @@ def _code_lines(edit: FunctionEdit, block: Block) -> list[int]:
     return [line for line in range(block.first, block.last + 1) if edit.new.text.outline.line_tokens[line]]
 
 
-def _without_content(token: str) -> str:
-    return "" if is_name(token) or is_string(token) or token[0].isdigit() else token
+def _without_value(token: str) -> str:
+    """A numbered name, such as `field3`, counts as a value too."""
+    return "" if is_string(token) else re.sub(r"\d", "", token)
 
 
 def _statements(edit: FunctionEdit) -> Iterator[Block]:

@@ -406,3 +406,13 @@ def test_a_later_todo_makes_no_stopgap_of_a_fix(fixed):
     fixed.edit("Note", "stats.py", GUARD, f"    # TODO: log this\n{GUARD}")
     fixed.write({"stats.py": BUGGY})
     assert kinds(fixed) == ["undoes-fix"]
+
+
+@pytest.mark.parametrize(("subject", "speaks"), [("Tidy", True), ("Fix the limit again", False)])
+def test_a_later_fix_may_take_back_a_part_of_an_earlier_one(repo, subject, speaks):
+    repo.commit("Start", {"stats.py": BUGGY})
+    repo.commit("Fix crash", {"stats.py": FIXED + "    flush()\n"})
+    repo.commit(subject, {"stats.py": BUGGY + "    flush()\n"})
+    assert [each.headline for each in check(repo.path, commit="HEAD").findings] == [
+        "undoes part of a fix"
+    ] * speaks

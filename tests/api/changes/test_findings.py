@@ -151,6 +151,13 @@ def test_deep_nesting_is_named_even_in_a_short_function(repo):
     ]
 
 
+def test_branches_that_differ_in_their_names_cannot_be_folded(repo):
+    checks = "".join(f"    if given.{name}:\n        set_{name}()\n" for name in "abcdefghijklmn")
+    repo.write({"app.py": f"def copy(given):\n{checks}"})
+    result = check(repo.path)
+    assert (len(result.findings), len(result.over_limit)) == (0, 1)
+
+
 @pytest.mark.parametrize("word", ["if", "elif"])
 def test_copies_of_a_branch_are_to_be_folded(repo, function, word):
     repo.write({"app.py": function("solve", 14).replace("if", word).replace(word, "if", 1)})
