@@ -1,6 +1,6 @@
 """`python -m defectguard`."""
 
-from defectguard.cli.main import main
+from defectguard.cli.main import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run()

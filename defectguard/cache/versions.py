@@ -6,8 +6,9 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from io import FileIO
 from pathlib import Path
+
+from defectguard.disk import read_file
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -30,7 +31,7 @@ def installed_packages() -> list[str]:
 def _code_digest(package: str) -> str:
     place = _PACKAGE / package
     sources = [str(place)] if place.suffix else _modules_in(place)
-    return _digest([sys.version.encode(), *map(_content, [*sources, str(_PACKAGE / "text.py")])])
+    return _digest([sys.version.encode(), *map(read_file, [*sources, str(_PACKAGE / "text.py")])])
 
 
 def _modules_in(package: Path) -> list[str]:
@@ -40,11 +41,6 @@ def _modules_in(package: Path) -> list[str]:
         found += [f"{folder}/{name}" for name in names if name.endswith(".py")]
     assert found, f"{package} holds no code, so its key would never change"
     return sorted(found)
-
-
-def _content(file: str) -> bytes:
-    with FileIO(file) as stream:  # twice as quick as Path.read_bytes, and every run reads hundreds
-        return stream.readall()
 
 
 def _digest(parts: Iterable[bytes]) -> str:

@@ -6,6 +6,8 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
 
 from defectguard import __version__
 from defectguard.cli.advisory import is_advisory_hook, status_apart
@@ -19,12 +21,27 @@ INTERRUPTED = 130
 _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
 
 
+def run() -> NoReturn:
+    """The program. Once all else has had its turn at exit, it skips freeing each object."""
+    statuses: list[int] = []
+    atexit.register(_leave, statuses)  # the first to register is the last to run
+    statuses.append(main())
+    sys.exit(statuses[0])
+
+
+def _leave(statuses: Sequence[int]) -> None:
+    with suppress(OSError, ValueError):
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+    if statuses:
+        os._exit(statuses[0])
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     # Our matrices are small and our workers are processes, so BLAS threads would only cost their start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Collecting garbage while modules load, and again at exit, is a fifth of a short run.
+    # Collecting garbage while modules load is a tenth of a short run.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words[:1] == ["agent-hook"]:
         return AGENT_HOOK_FAILED if _status(arguments) else 0

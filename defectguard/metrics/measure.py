@@ -14,6 +14,8 @@ from defectguard.metrics.records import Measurement, Outline, Unmeasured
 from defectguard.metrics.screening import why_conflicted, why_machine_written, why_not_source
 from defectguard.text import decode
 
+_STRAY_FILES = 10
+
 
 def measure(path: str, content: bytes, *, forced: bool = False) -> Measurement | Unmeasured:
     """Only the suffix of `path` matters. `forced` admits generated, minified and conflicted files."""
@@ -37,8 +39,10 @@ def measure(path: str, content: bytes, *, forced: bool = False) -> Measurement |
 
 
 def load_parsers(paths: Iterable[str]) -> None:
-    for suffix in {READ_AS[suffix_of(path)] for path in paths} - {NOTEBOOK_SUFFIX}:
-        read([""], suffix)
+    """But for those of a few stray files, which would keep all the workers waiting."""
+    for suffix, files in Counter(READ_AS[suffix_of(path)] for path in paths).items():
+        if files > _STRAY_FILES and suffix != NOTEBOOK_SUFFIX:
+            read([""], suffix)
 
 
 def _with_plain_line_ends(text: str) -> str:

@@ -1,12 +1,12 @@
 """What either parser makes of a source text. Lines count from 1."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
+from msgspec import Struct, field
 
-@dataclass(slots=True)
-class Flow:
+
+class Flow(Struct, gc=False):
     """How much some code branches and calls."""
 
     decisions: int = 0
@@ -15,8 +15,7 @@ class Flow:
     calls: int = 0
 
 
-@dataclass(slots=True)
-class Unit:
+class Unit(Struct):
     """A function, or anything else that is measured like one. What is nested in it is not its own."""
 
     name: str
@@ -27,8 +26,7 @@ class Unit:
     tokens: list[str] = field(default_factory=list)
 
 
-@dataclass(slots=True)
-class Reading:
+class Reading(Struct):
     language: str  # a key of the vocabulary
     tokens: list[str]  # of the code, in order
     line_tokens: list[int]  # how many of them start on each line

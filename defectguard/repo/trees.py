@@ -14,6 +14,7 @@ import msgspec
 
 from defectguard.cache.store import Store
 from defectguard.cache.versions import space_for
+from defectguard.disk import read_file
 from defectguard.repo.git.command import Git, path_text
 from defectguard.repo.git.repository import Objects, Repository, blob_id
 
@@ -123,7 +124,7 @@ class DiskTree:
                 signature = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
                 last_signature, name = known.get(path, ("", ""))
                 if last_signature != signature:
-                    name = blob_id(self._file(path).read_bytes(), self.hash_name)
+                    name = blob_id(read_file(self._name_on_disk(path)), self.hash_name)
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
@@ -154,12 +155,9 @@ class DiskTree:
     def _content(self, path: str) -> bytes | None:
         try:
             status = self._status(path)
-            return self._file(path).read_bytes() if status and stat.S_ISREG(status.st_mode) else None
+            return read_file(self._name_on_disk(path)) if status and stat.S_ISREG(status.st_mode) else None
         except OSError:
             return None
-
-    def _file(self, path: str) -> Path:
-        return Path(self._name_on_disk(path))
 
     def _name_on_disk(self, path: str) -> str:
         name = self._raw_names.get(path)
@@ -173,7 +171,7 @@ class DiskTree:
         """None behind a linked folder, which git still lists if it once was a real one."""
         folder = path.rpartition("/")[0]
         if folder not in self._plain_folders:
-            parent = self._file(path).parent
+            parent = Path(self._name_on_disk(path)).parent
             self._plain_folders[folder] = Path(os.path.realpath(parent)) == parent
         if not self._plain_folders[folder]:
             return None

@@ -20,7 +20,7 @@ from defectguard.parallel import most_workers, start_batches
 from defectguard.repo.git.repository import blob_id
 from defectguard.repo.trees import Blob, Tree
 
-_SMALLEST_BATCH, _LARGEST_BATCH = 50_000, 200_000  # bytes
+_SMALLEST_BATCH, _LARGEST_BATCH = 20_000, 200_000  # bytes
 _BATCHES_PER_WRITE = 100
 
 

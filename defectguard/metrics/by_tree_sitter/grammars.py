@@ -20,7 +20,7 @@ from dataclasses import dataclass, replace
 
 from defectguard.metrics.by_tree_sitter import preparing
 
-_NAME = r"[$@#']?[^\W\d][\w$]*+"
+_NAME = r"[a-zA-Z_][a-zA-Z_\w$]*+|[$@#']?[^\W\d][\w$]*+"  # the first is only a quicker way to most
 
 
 @dataclass(frozen=True, eq=False)

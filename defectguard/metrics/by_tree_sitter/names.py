@@ -1,8 +1,8 @@
 """What a reader would call a function, and how many parameters it has. The grammars share these tables."""
 
 import re
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 # Nodes whose first named child, or this field, names the value in them.
@@ -76,7 +76,7 @@ _DECORATORS = re.compile(r"use[A-Z]\w*|computed|debounce|throttle|React\.\w+|lam
 _LONGEST_HEAD = 100
 
 
-class Name(NamedTuple):
+class Name(Struct, frozen=True):
     text: str  # empty if there is none
     at: int  # the byte on whose line the function starts
     own_from: int  # the byte from which the tokens are the function's own

@@ -15,9 +15,8 @@ from tree_sitter import Node
 Span = tuple[int, int]  # in bytes, without its end
 
 _CUT, _SKIP, _STRING = range(3)
-_OTHER_TOKENS = (
-    r"[\n(){}\[\],;]|\d\w*+(?:\.\d\w*+)?|[=!]==|[-+*/%^&|<>=!:]=|[-=]>|::|&&|\|\||\+\+|--|\?[?.]|\.\.\.?|."
-)
+_PUNCTUATION = r"[\n(){}\[\],;]"  # the commonest tokens, so they are tried first
+_OTHER_TOKENS = r"\d\w*+(?:\.\d\w*+)?|[=!]==|[-+*/%^&|<>=!:]=|[-=]>|::|&&|\|\||\+\+|--|\?[?.]|\.\.\.?|."
 _QUOTED = re.compile(r"""[A-Za-z]{0,2}["']""")
 
 span_of = attrgetter("start_byte", "end_byte")
@@ -25,7 +24,7 @@ span_of = attrgetter("start_byte", "end_byte")
 
 @cache
 def _token_pattern(name_pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"[ \t]*+({name_pattern}|{_OTHER_TOKENS})")
+    return re.compile(rf"[ \t]*+({_PUNCTUATION}|{name_pattern}|{_OTHER_TOKENS})")
 
 
 def literal_spans(strings: list[Node], holes: list[Node]) -> list[Span]:

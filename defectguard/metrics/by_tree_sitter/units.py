@@ -5,8 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import accumulate, repeat
 from operator import add, itemgetter
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from defectguard.metrics.by_tree_sitter.names import Name, count_parameters, name_by_use, name_of
@@ -33,7 +33,7 @@ class Lines:
         return bisect_right(self.starts, byte)
 
 
-class _Frame(NamedTuple):
+class _Frame(Struct, frozen=True):
     end: int
     unit: Unit | None
     depth: int  # of the structures that are open in the unit
