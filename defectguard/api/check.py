@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -153,7 +152,7 @@ class Checker:
         compared, part = "unpushed commits" if unpushed else f"commits since {since}", self.project
         if part.team:
             team = team_at(resolve(self._repository, base), part.team, self._objects)
-            part = dataclasses.replace(part, team=team)
+            part = replace(part, team=team)
         return self._judge(change, parents, compared, tip=tip, part=part)
 
     def check_commit(self, revision: str) -> CheckResult:

@@ -1,10 +1,10 @@
 """What is the evidence behind a file's or a function's score, and what should be done next?"""
 
 import warnings
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from defectguard.api.inputs.targets import function_at, function_named
 from defectguard.api.progress import Progress

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from defectguard.api.inputs.code_owners import Team, read_team
 from defectguard.api.inputs.selection import Selector
@@ -20,8 +22,7 @@ PathLike = str | os.PathLike[str]
 _MOST_NAMED = 3
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     root: Path
     repository: Repository | None
     asked: tuple[str, ...]  # relative to the root, which itself is ""

@@ -5,10 +5,11 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 import defectguard.api.changes.judged_functions  # noqa: F401 (two threads must not race to import lizard)
 from defectguard.api.change_results import ChangeReview, CheckResult, Finding

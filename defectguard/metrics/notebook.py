@@ -4,8 +4,9 @@ import json
 import json.decoder
 import json.scanner
 import re
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.metrics.limits import UnmeasurableError
@@ -18,8 +19,7 @@ _MAGICS_WITH_CODE = frozenset({"time", "timeit", "capture", "prun", "debug"})
 _MAGIC_LINE = re.compile(r"(\s*)(?:[\w, ]+=\s*)?(?:%%?[A-Za-z]|![^=]|\?)")
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(Struct, frozen=True):
     suffix: str
     lines: list[str]
     disk_lines: list[int]

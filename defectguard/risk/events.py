@@ -1,17 +1,21 @@
 """A tree's history as arrays, for adding up the changes to all of its files or lines at once."""
 
+from __future__ import annotations
+
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from defectguard.repo.changes.patches import Version
-from defectguard.repo.history.commits import DAY
-from defectguard.repo.history.history import WINDOW_DAYS, History
-from defectguard.repo.history.records import changed_lines
-from defectguard.repo.history.rules import Change
+from defectguard.repo.history.commits import DAY, WINDOW_DAYS
+
+if TYPE_CHECKING:
+    from defectguard.repo.history.history import History
+    from defectguard.repo.history.rules import Change
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -26,7 +30,7 @@ class Events:
     churn: Integers
     created: Integers  # how much of the churn wrote a new file or function
 
-    def grouped(self, groups: Integers) -> "Events":
+    def grouped(self, groups: Integers) -> Events:
         """The same changes by each subject's group, one row a change and group. Group -1 is dropped."""
         group = groups[self.subject]
         kept, width = group >= 0, int(groups.max(initial=0)) + 1
@@ -79,6 +83,8 @@ def history_columns(
 
 def line_events(history: History, versions: Sequence[Version], scopes: Sequence[list[int]]) -> Events:
     """The changes to each line, numbered across these files. `scopes` has each file's lines' functions."""
+    from defectguard.repo.history.records import changed_lines  # a scan without history needs none
+
     history.prepare({path for path, _ in versions})
     rows, sizes, lines, first_line = [], [], array("i"), 0
     for version, own_scopes in zip(versions, scopes, strict=True):

@@ -1,20 +1,24 @@
 """Saying which history was used."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from defectguard.api.inputs.product_code import ProductCode
 from defectguard.api.project import Project
 from defectguard.api.results import HistoryUsed
 from defectguard.repo.changes.patches import Version
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
-from defectguard.repo.history.commits import iso_date
-from defectguard.repo.history.history import Extent, History
-from defectguard.repo.history.rules import PENDING
+from defectguard.repo.history.commits import PENDING, iso_date
 from defectguard.repo.trees import CommitTree
 from defectguard.risk.wording import counted
+
+if TYPE_CHECKING:
+    from defectguard.api.inputs.product_code import ProductCode
+    from defectguard.repo.history.history import Extent, History
 
 UNSHALLOW = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
 _NOT_USED = "static metrics only"

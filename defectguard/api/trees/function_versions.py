@@ -9,9 +9,8 @@ from defectguard.api.trees.tree_facts import TreeFacts
 from defectguard.metrics.languages import SUFFIXES
 from defectguard.metrics.owners import NO_FUNCTION, line_owners
 from defectguard.metrics.records import FunctionMetrics, Outline
-from defectguard.repo.history.commits import iso_date
+from defectguard.repo.history.commits import PENDING, iso_date
 from defectguard.repo.history.lines import Touch
-from defectguard.repo.history.rules import PENDING
 
 MOST_VERSIONS = 7  # each has to be parsed
 

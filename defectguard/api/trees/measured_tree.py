@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -39,8 +38,7 @@ _ENTRY_DECODER = msgspec.msgpack.Decoder(_Entry)
 _OUTLINE_DECODER = msgspec.msgpack.Decoder(Outline)
 
 
-@dataclass(frozen=True)
-class MeasuredTree:
+class MeasuredTree(msgspec.Struct, frozen=True):
     """The measured files in path order. Their positions here number them everywhere else."""
 
     paths: list[str]

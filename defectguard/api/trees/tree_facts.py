@@ -1,5 +1,7 @@
 """Everything that is known of a tree before any model is applied."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -18,14 +20,13 @@ from defectguard.metrics.languages import SUFFIXES
 from defectguard.repo.changes.patches import Diff, Patch, Version, pack
 from defectguard.repo.git.command import GitError
 from defectguard.repo.git.repository import Objects
-from defectguard.repo.history.history import History
-from defectguard.repo.history.people import number_people
 from defectguard.repo.trees import CommitTree, Tree
 from defectguard.risk.events import Events, HistoryColumns, history_columns, line_events
 from defectguard.risk.regions.layout import Layout, lay_out
 
 if TYPE_CHECKING:
     from defectguard.repo.history.archive import Archive
+    from defectguard.repo.history.history import History
 
 _CACHED_TRACES = 24
 
@@ -96,9 +97,10 @@ def _with_history(
     objects: Objects,
     tree: Tree,
     head: str,
-    archive: "Archive",
+    archive: Archive,
 ) -> TreeFacts:
     from defectguard.repo.changes import pending
+    from defectguard.repo.history.people import number_people
 
     assert project.repository
     [history] = archive.histories([head])

@@ -6,9 +6,10 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+
+from msgspec import Struct
 
 from defectguard.errors import DefectGuardError
 from defectguard.repo.git.scratch import scratch_parent
@@ -34,8 +35,7 @@ class GitError(DefectGuardError):
     """git refused, or the repository lacks what was asked for."""
 
 
-@dataclass(frozen=True)
-class Git:
+class Git(Struct, frozen=True):
     folder: Path
     environment: Mapping[str, str]
 

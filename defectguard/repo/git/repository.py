@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+from msgspec import Struct
+
 from defectguard.errors import DefectGuardError
 from defectguard.repo.git.command import Git, lines_of
 from defectguard.repo.git.scratch import scratch_parent
@@ -18,8 +20,7 @@ LARGEST_DIFFED_BYTES = 4 * 2**20
 _LARGEST_READ_BYTES = 8 * 2**20  # above any file that is measured or diffed
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(Struct, frozen=True):
     root: Path
     common_folder: Path
     object_folder: Path

@@ -12,8 +12,8 @@ from defectguard.cache.versions import space_for
 from defectguard.repo.changes.committed import Diffs
 from defectguard.repo.changes.patches import Diff
 from defectguard.repo.git.repository import Objects, Repository
-from defectguard.repo.history.commits import DAY, YEAR, Commit, Graph
-from defectguard.repo.history.history import WINDOW_DAYS, History
+from defectguard.repo.history.commits import DAY, WINDOW_DAYS, YEAR, Commit, Graph
+from defectguard.repo.history.history import History
 from defectguard.repo.history.landings import Landing, landings_of
 from defectguard.repo.history.pages import Page, decode_page, is_landmark, make_page
 from defectguard.repo.history.rules import Rules, as_counted

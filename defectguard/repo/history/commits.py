@@ -10,6 +10,8 @@ from defectguard.repo.git.command import Git, GitError
 
 DAY = 86_400
 YEAR = 365 * DAY
+WINDOW_DAYS = 8 * 365  # how far a history goes back
+PENDING = "uncommitted"  # stands for an id
 LAST_DAY = 253_402_214_400  # dates end with the year 9999
 _LONGEST_MESSAGE_BYTES = 2**16
 _FIRST_WALK, _LONGEST_WALK = 256, 4096

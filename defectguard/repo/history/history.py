@@ -13,15 +13,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 
 from defectguard.repo.changes.patches import Diff, Version
-from defectguard.repo.history.commits import DAY
+from defectguard.repo.history.commits import DAY, PENDING, WINDOW_DAYS
 from defectguard.repo.history.lines import IndexedPatch, Touch, follow
 from defectguard.repo.history.pages import SHORT_BLOB, Page, Step, decode_change, decode_steps, make_page
-from defectguard.repo.history.rules import PENDING, Change, as_counted
+from defectguard.repo.history.rules import Change, as_counted
 
 if TYPE_CHECKING:
     from defectguard.repo.changes.committed import Diffs
-
-WINDOW_DAYS = 8 * 365
 
 
 class Extent(NamedTuple):

@@ -17,7 +17,6 @@ from defectguard.text import decode
 
 BULK_FILES = 100
 WIDEST_FIX = 10  # a "fix" of more product files is a sweep
-PENDING = "uncommitted"
 _LONGEST_SUBJECT = 300
 _TELLING_WORDS = 4  # a shorter subject, such as "Fix crash", recurs by chance
 

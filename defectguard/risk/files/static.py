@@ -23,10 +23,7 @@ from defectguard.transfer.base import (
     safe_scale,
     standardise,
 )
-from defectguard.transfer.ccpdp import Ccpdp
-from defectguard.transfer.classifiers import Forest, vote
 from defectguard.transfer.coral import Coral
-from defectguard.transfer.dsl import Dsl
 from defectguard.transfer.neighbours import Indices
 from defectguard.transfer.sampling import draw_gaussian
 
@@ -129,6 +126,10 @@ def _source_moments(source: Source | Table) -> tuple[Array, Array]:
 
 def _method_scores(name: str, target: Array, reference: _Moments, sources: Sequence[Source | Table]) -> Array:
     """Each source has one vote. Typical files join the target, as they do in `_shrunk_moments`."""
+    from defectguard.transfer.ccpdp import Ccpdp
+    from defectguard.transfer.classifiers import Forest, vote
+    from defectguard.transfer.dsl import Dsl
+
     typical = draw_gaussian(*reference, REFERENCE_FILES, np.random.default_rng(SEED))
     padded = np.vstack([target, typical])
     votes = []

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from defectguard.repo.history.history import WINDOW_DAYS
+from defectguard.repo.history.commits import WINDOW_DAYS
 from defectguard.risk.activity import Array, Tally
 from defectguard.risk.activity_wording import ActivityWording
 from defectguard.risk.files.scores import FileEvidence
