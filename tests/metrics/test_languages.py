@@ -83,7 +83,8 @@ def test_language_of(path, language):
 
 
 def test_only_the_parser_that_is_needed_is_loaded():
-    code = "import sys, defectguard.metrics.measure as m; m.load_parsers(['a.go']); print(*sys.modules)"
+    code = "import sys, defectguard.metrics.measure as m; "
+    code += "m.load_parsers(['a.go'] * 20 + ['stray.c']); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     parsers = {
         name for name in modules.split() if name.startswith(("lizard", "tree_sitter")) and "." not in name
