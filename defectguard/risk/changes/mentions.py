@@ -66,10 +66,12 @@ def by_mentions(
     holders = Counter(name for some in found for name in some)
     counts = [sum(1 / holders[name] for name in sorted(some)) for some in found]
     most = max(counts, default=0) + _PRIOR_NAMES
+    # A plain word that several tests hold, such as `wait`, may not mean the function.
+    worth_naming = [name for name in names.functions if holders[name] == 1 or _COMPOUND.search(name)]
     rescored = (
         test._replace(
             score=test.score + count / most * (_MENTION_FACTOR * test.score + _MENTION_SCORE),
-            mentioned=next((name.decode() for name in names.functions if name in some), None),
+            mentioned=next((name.decode() for name in worth_naming if name in some), None),
         )
         for test, some, count in zip(tests, found, counts, strict=True)
     )

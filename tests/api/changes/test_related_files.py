@@ -152,6 +152,14 @@ def test_the_test_that_mentions_what_is_edited_comes_first(two_namesakes, old, n
     assert named(two_namesakes)[0] == ("tests/test_wheel_b.py", reason)
 
 
+@pytest.mark.parametrize(("other", "mention"), [("spin(1)", "mentions wait; "), ("wait(1)", "")])
+def test_a_plain_word_is_given_as_a_reason_only_if_one_test_has_it(repo, other, mention):
+    repo.commit("Start", {"wheel.py": "def wait(time):\n    sleep(time)\n"})
+    repo.commit("Test", {"tests/test_wheel_a.py": "wait(2)\n", "tests/test_wheel_b.py": f"{other}\n"})
+    repo.write({"wheel.py": "def wait(time):\n    sleep(time + 1)\n"})
+    assert named(repo)[0] == ("tests/test_wheel_a.py", f"{mention}named after wheel.py")
+
+
 def test_a_mention_is_found_in_utf16(two_namesakes):
     two_namesakes.commit("Test more", {"tests/test_wheel_b.py": "stop_wheel(one)\n".encode("utf-16")})
     two_namesakes.write({"wheel.py": two_namesakes.read("wheel.py").replace("= 0", "= -1")})
