@@ -1,12 +1,12 @@
 """From what was seen in a change to its findings: worded, ordered, and without the silenced ones."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from defectguard.api.change_results import Finding
 from defectguard.api.changes.judged_functions import Judged, Judgement, UndoneIn
+from defectguard.api.changes.on_purpose import is_announced, is_no_news, may_be_an_accident
 from defectguard.api.changes.scored_changes import ChangeScorer
 from defectguard.metrics.owners import NO_FUNCTION
 from defectguard.metrics.records import TOP_LEVEL
@@ -16,13 +16,11 @@ from defectguard.repo.history.reverts import Intent
 from defectguard.repo.history.rules import Change
 from defectguard.risk.changes import finding_wording
 from defectguard.risk.changes.finding_wording import Wording
-from defectguard.risk.changes.findings import EarlierFix, function_signals
+from defectguard.risk.changes.findings import function_signals
 from defectguard.risk.changes.function_edits import Function
 from defectguard.risk.changes.guards import Guard
 from defectguard.risk.changes.kinds import EDIT_KINDS, KINDS, UNDOING_LEVEL, Verdict
 from defectguard.risk.levels import LEVELS
-
-_STOPGAP = r"\b(?:TODO|FIXME|[Tt]emporar(?:y|ily) (?:work|fix|disabl|skip|remov))"
 
 
 class _Seen(NamedTuple):
@@ -49,13 +47,13 @@ class FindingWriter:
         by_fix: dict[int, list[UndoneIn]] = {}
         silenced = 0
         for each in sorted(undone, key=lambda each: -each.undoing.size):
-            if intent.is_declared(each.trace.fix, each.function.path) or _is_announced(each, intent):
+            if intent.is_declared(each.trace.fix, each.function.path) or is_announced(each, intent):
                 continue
             if self._is_silenced(each.function):
                 silenced += 1
             else:
                 by_fix.setdefault(each.trace.position, []).append(each)
-        accidents = (places for places in by_fix.values() if _may_be_an_accident(places, judgement, intent))
+        accidents = (places for places in by_fix.values() if may_be_an_accident(places, judgement, intent))
         seen = [self._undoing(judgement, places) for places in accidents]
         for judged in _still_to_say(judgement, undone, intent):
             if self._is_silenced(judged.edit.new):
@@ -95,42 +93,12 @@ class FindingWriter:
         return function.text.is_silenced(function.index) or self._is_ignored(function.path, _name(function))
 
 
-def _is_announced(undone: UndoneIn, intent: Intent) -> bool:
-    """A commit is titled as the removal of a name that goes from the file with the fix."""
-    removed = " ".join(undone.before.lines[line] for line in undone.undoing.removed)
-    left = " ".join(undone.function.text.lines)
-    return any(name in removed and name not in left for name in intent.removed_names(undone.function.path))
-
-
-def _may_be_an_accident(places: Sequence[UndoneIn], judgement: Judgement, intent: Intent) -> bool:
-    """Not if the fix was a stopgap or its test is rewritten, nor if just its declarations go."""
-    trace, before = places[0].trace, places[0].before
-    guard = judgement.guard(trace.position)
-    said = " ".join([trace.fix.subject, *(before.lines[line] for line in trace.wrote)])
-    if re.search(_STOPGAP, said) or (guard and guard.is_rewritten):
-        return False
-    # A stale copy takes a file's whole part of a fix. Taking less is the work of a hand.
-    if not any(each.undoing.whole for each in places) and intent.is_considered(places[0].function.path):
-        return False
-    return len(places) >= trace.fix.breadth or not all(map(_is_a_declaration, places))
-
-
-def _is_a_declaration(undone: UndoneIn) -> bool:
-    """Outside functions, and with no call or branch."""
-    sides = (undone.before, undone.undoing.removed), (undone.function.text, undone.undoing.restored)
-    return undone.function.index == NO_FUNCTION and not any(
-        "(" in text.lines[line] or any(text.outline.line_decisions[line : line + 1])
-        for text, lines in sides
-        for line in lines
-    )
-
-
 def _still_to_say(judgement: Judgement, undone: Sequence[UndoneIn], intent: Intent) -> Iterator[Judged]:
     """An earlier fix is spoken of once, and not at all if the change is known to be about it."""
     spoken = {each.trace.position for each in undone}
     for judged in sorted(judgement.functions, key=_lines_of_fix, reverse=True):
         if earlier := judged.earlier:
-            if earlier.position in spoken or _is_no_news(earlier, judged.edit.new.path, judgement, intent):
+            if earlier.position in spoken or is_no_news(earlier, judged.edit.new.path, judgement, intent):
                 continue
             spoken.add(earlier.position)
         if judged.verdict:
@@ -139,16 +107,6 @@ def _still_to_say(judgement: Judgement, undone: Sequence[UndoneIn], intent: Inte
 
 def _lines_of_fix(judged: Judged) -> int:
     return len(judged.earlier.lines) if judged.earlier else 0
-
-
-def _is_no_news(earlier: EarlierFix, path: str, judgement: Judgement, intent: Intent) -> bool:
-    """The author has the fix in view, changes the behaviour on purpose, or says the same in other words."""
-    if intent.is_declared(earlier.fix, path) or intent.follows_up(earlier.fix, path):
-        return True
-    guard = judgement.guard(earlier.position)
-    if earlier.lands_again or (guard and guard.is_removed):
-        return False
-    return intent.is_considered(path) or (not earlier.is_plain and intent.is_rework(path))
 
 
 def _finding(seen: _Seen) -> Finding:

@@ -33,7 +33,7 @@ FOCUSED_FILES = 3  # a wider fix often just passes through a function
 SMALL_FIX = 12  # lines added to one file; in a larger one, few lines are the cure itself
 BROAD_CHANGE = 5  # product files; a wider change passes over fixes' lines on its way
 SMALL_EDIT = 6  # lines written in one function
-# For an old function, and for a new one, which reviewers more often take as it is.
+# For an old function, and for a new one, where a split is less often worth asking for.
 _LONG = 100, 200  # lines of code
 _KNOTTED = 25, 60  # the cognitive complexity that the edit adds
 _KNOTS_PER_LINE = 0.9
