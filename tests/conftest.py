@@ -97,15 +97,18 @@ def function():
     return source
 
 
+def varied(count, indent="    ", first=0):
+    """Branches of two lines each, no two of one shape."""
+    return "".join(
+        f"{indent}if value > {step}:\n{indent}    go({'a, ' * step})\n"
+        for step in range(first, first + count)
+    )
+
+
 @pytest.fixture
 def flat_function():
-    """The source of one that is complex by the numbers alone: no two of its branches have one shape."""
-
-    def source(name, branches):
-        body = "".join(f"    if value > {step}:\n        go({'a, ' * step})\n" for step in range(branches))
-        return f"def {name}(value):\n{body}"
-
-    return source
+    """The source of one that is complex by the numbers alone."""
+    return lambda name, branches: f"def {name}(value):\n{varied(branches)}"
 
 
 @pytest.fixture

@@ -81,11 +81,12 @@ def trips_gate(result: CheckResult, level: str) -> bool:
 
 def under_gate(result: CheckResult, level: str | None) -> CheckResult:
     """With all that trips this gate among its findings."""
-    blocking = [each for each in result.over_limit if _blocks(each, gate_level(level or "never"))]
+    level = gate_level(level or "never")
+    blocking = [each for each in result.over_limit if _blocks(each, level)]
     if not blocking:
         return result
     findings = sorted([*result.findings, *blocking], key=urgency)
-    rest = [each for each in result.over_limit if each not in blocking]
+    rest = [each for each in result.over_limit if not _blocks(each, level)]
     return replace(result, findings=findings, over_limit=rest, plain=False)
 
 
@@ -229,6 +230,7 @@ class Checker:
         if all(change.sides):
             before, history, notices = self._history(base, part)
             diffs, contents, judgement = self._diffs(change), change.sides[0], Judgement()
+            patches = [diff.patch() for diff in diffs]
             if asked:
                 files = BaseFiles(self._objects, base)
                 judgement = self._function_judge.judge(diffs, contents, judged, before, files)
@@ -247,10 +249,10 @@ class Checker:
                 touched = {each.old_path for each in diffs[0].footprints}
                 result = replace(
                     result,
-                    tests=related.tests(judgement.functions, diffs[0].patch().edits, contents),
+                    tests=related.tests(judgement.functions, patches[0].edits, contents),
                     partners=related.partners(touched, self.scorer.product.kinds),
                 )
-            added = changed_files([diff.patch() for diff in diffs], contents, skipped, before)
+            added = changed_files(patches, contents, skipped, before)
             added = [each for each in added if part.was_asked(each.edit.path)]
             to_read = read_change(self.project, self._objects, tip, added, judgement)
             result = replace(

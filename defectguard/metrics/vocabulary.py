@@ -75,9 +75,8 @@ class Vocabulary:
     def __init__(self, tokens: Iterable[str], language: str) -> None:
         counted = set(filter(str.strip, set(tokens) - _UNCOUNTED))
         others = counted - _keywords(language)
-        self.operands = set(
-            filter(str.isidentifier, others)
-        )  # most are, and this is quicker than the pattern
+        # Most are identifiers, and this is quicker than the pattern.
+        self.operands = set(filter(str.isidentifier, others))
         self.operands.update(filter(_OPERAND.match, others - self.operands))
         self.operators = counted - self.operands
 

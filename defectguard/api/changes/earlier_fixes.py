@@ -1,7 +1,7 @@
 """The earlier fixes that a change undoes or rewrites, and the tests that came with them."""
 
 from collections.abc import Container, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from defectguard.repo.base_files import BaseFiles
@@ -59,6 +59,7 @@ class EarlierFixes:
             if edit.path in judged
         }
         self._is_broad = len(self._texts) > findings.BROAD_CHANGE
+        self.guard = cache(self._guard)
 
     def undone(self) -> Iterator[Undone]:
         """Bringing back what a revert took out is left to `touched_by`: it is how a feature lands again."""
@@ -100,7 +101,7 @@ class EarlierFixes:
             return EarlierFix(revert.position, revert.change, [], None)
         return None
 
-    def guard(self, position: int) -> Guard | None:
+    def _guard(self, position: int) -> Guard | None:
         """Of the fix's test files, one that the change takes the test out of comes first."""
         if not self._history.change(position).with_tests:
             return None

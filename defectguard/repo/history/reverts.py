@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from defectguard.repo.git.repository import Repository
 from defectguard.repo.history.messages import Message, fix_evidence, trailers
@@ -28,6 +28,7 @@ class Intent:
     parents: Sequence[str]
     tip: str | None
     with_tests: bool = False
+    _known: dict[str, list[str]] = field(default_factory=dict, init=False, compare=False)  # messages, by path
 
     def is_declared(self, fix: Change, path: str) -> bool:
         """A commit that edits the file calls itself a revert, or names the fix."""
@@ -58,6 +59,11 @@ class Intent:
         return bool(messages) and all(map(_is_rework, messages))
 
     def _messages(self, path: str) -> list[str]:
+        if path not in self._known:
+            self._known[path] = self._read_messages(path)
+        return self._known[path]
+
+    def _read_messages(self, path: str) -> list[str]:
         if self.tip is None:
             return []
         commits = [self.tip, *(f"^{parent}" for parent in self.parents)]

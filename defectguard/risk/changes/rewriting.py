@@ -38,13 +38,13 @@ def rewritten_lines(fix: EditText, wrote: Set[int], change: EditText) -> list[in
 
 def only_alters_values(change: EditText, hunk: Hunk) -> bool:
     """Without a new name or text, it cannot be another way to say the same thing."""
-    was, now = _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
+    was, now = _sides(change, hunk)
     return not any(is_name(token) or is_string(token) for token in now.keys() - was.keys())
 
 
 def narrows(change: EditText, hunk: Hunk) -> bool:
     """It asks for one more thing to hold."""
-    was, now = _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
+    was, now = _sides(change, hunk)
     return not (JOINING - _OR).isdisjoint(now - was)
 
 
@@ -65,7 +65,7 @@ def alters_logic(change: EditText, old_lines: Set[int], new_lines: Set[int]) -> 
 def _alters_the_cure(fix: EditText, change: EditText, hunk: Hunk) -> bool:
     """It drops an operator or a value that the fix brought, or works a new one into its lines."""
     cure = (_tokens(fix.gained.elements()) - _tokens(fix.lost.elements())).keys()
-    was, now = _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
+    was, now = _sides(change, hunk)
     dropped = {token for token in cure & (was - now).keys() if not _is_reworded(token, now, change)}
     if dropped and _lives_on(was - now, change, hunk):
         return False
@@ -100,6 +100,10 @@ def _is_reworded(token: str, now: Iterable[str], change: EditText) -> bool:
     left = change.old.tokens - change.new.tokens
     words = set(re.findall(r"\w+", token)) - left
     return bool(words) and any(words <= set(re.findall(r"\w+", new)) for new in filter(is_string, now))
+
+
+def _sides(change: EditText, hunk: Hunk) -> tuple[Counter[str], Counter[str]]:
+    return _tokens(change.removed[hunk].values()), _tokens(change.added[hunk].values())
 
 
 def _tokens(lines: Iterable[Tokens]) -> Counter[str]:

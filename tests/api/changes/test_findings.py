@@ -8,6 +8,7 @@ from defectguard.api.changes import judged_functions
 from defectguard.api.check import check, trips_gate, under_gate
 from defectguard.api.settings import Settings
 from defectguard.errors import DefectGuardError
+from tests.conftest import varied
 
 
 def found(repo, **options):
@@ -77,14 +78,6 @@ def test_one_more_case_of_a_switch_is_no_finding_but_the_same_branches_elsewhere
     assert found(repo) == []
     repo.write({"p.go": source("abc", before=checks("d"))})
     assert found(repo) == [("parse", "worsened", "medium")]
-
-
-def varied(count, indent="    ", first=0):
-    """Branches of two lines each, no two of one shape."""
-    return "".join(
-        f"{indent}if value > {step}:\n{indent}    go({'a, ' * step})\n"
-        for step in range(first, first + count)
-    )
 
 
 def plain(count, indent="    "):
